@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/cublasx.h version_line REGEX "define CUBLASX_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" cublasx_version "${version_line}")
+project(cublasx VERSION ${cublasx_version} LANGUAGES C DESCRIPTION "BLAS for CUDA programs, with or without cuBLAS")
+
+option(USE_CUBLAS "Look for NVIDIA's cuBLAS at run time" ON)
+option(CUBLASX_EMULATOR "Run the kernels on the CPU, for tests; such a build is never installed" OFF)
+option(CUBLASX_TESTS "Build the tests, which need cmocka" OFF)
+option(CUBLASX_PROGRAMS "Build the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/compilers.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(src)
+add_subdirectory(symbols)
+if(CUBLASX_EMULATOR)
+  add_subdirectory(tests/emulator)
+endif()
+if(CUBLASX_PROGRAMS OR CUBLASX_TESTS)
+  add_subdirectory(support)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()
+if(CUBLASX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

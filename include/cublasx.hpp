@@ -1,0 +1,150 @@
+// cublasx for C++11: the X API as templates, an owning handle and a check that throws.
+#ifndef CUBLASX_HPP
+#define CUBLASX_HPP
+
+#include <complex>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "cublasx.h"
+
+// Declared only: some programs define their own placeholders under the fp8 names.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+struct __half;
+struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace cublasx {
+
+// tag<T>::value is the cudaDataType of T. It is undefined for a type that is not an element.
+template <typename T>
+struct tag;
+template <cudaDataType Tag>
+using tagged = std::integral_constant<cudaDataType, Tag>;
+// clang-format off
+template <> struct tag<float> : tagged<CUDA_R_32F> {};
+template <> struct tag<double> : tagged<CUDA_R_64F> {};
+template <> struct tag<cuComplex> : tagged<CUDA_C_32F> {};
+template <> struct tag<cuDoubleComplex> : tagged<CUDA_C_64F> {};
+template <> struct tag<std::complex<float>> : tagged<CUDA_C_32F> {};
+template <> struct tag<std::complex<double>> : tagged<CUDA_C_64F> {};
+template <> struct tag<__half> : tagged<CUDA_R_16F> {};
+template <> struct tag<__nv_bfloat16> : tagged<CUDA_R_16BF> {};
+template <> struct tag<__nv_fp8_e4m3> : tagged<CUDA_R_8F_E4M3> {};
+template <> struct tag<__nv_fp8_e5m2> : tagged<CUDA_R_8F_E5M2> {};
+template <> struct tag<cublasx_half> : tagged<CUDA_R_16F> {};
+template <> struct tag<cublasx_bfloat16> : tagged<CUDA_R_16BF> {};
+template <> struct tag<cublasx_fp8_e4m3> : tagged<CUDA_R_8F_E4M3> {};
+template <> struct tag<cublasx_fp8_e5m2> : tagged<CUDA_R_8F_E5M2> {};
+// clang-format on
+
+class error : public std::runtime_error {
+  public:
+    error(cublasStatus_t status, const std::string &context)
+        : std::runtime_error(context + ": " + cublasx_status_name(status) + ": " + cublasx_explain(status)),
+          status_(status) {}
+    cublasStatus_t status() const noexcept { return status_; }
+
+  private:
+    cublasStatus_t status_;
+};
+
+// Throws cublasx::error, whose text begins with `context`, unless `status` is success.
+inline void check(cublasStatus_t status, const char *context = "cublasx") {
+    if (status != CUBLAS_STATUS_SUCCESS)
+        throw error(status, context ? context : "cublasx");
+}
+inline void check(cublasStatus_t status, const std::string &context) {
+    check(status, context.c_str());
+}
+
+// Owns a handle and converts to cublasHandle_t. Move-only.
+class handle {
+  public:
+    handle() { check(cublasx_create(&handle_), "cublasx_create"); }
+    explicit handle(cudaStream_t stream) : handle() {
+        check(cublasx_set_stream(handle_, stream), "cublasx_set_stream");
+    }
+    handle(handle &&other) noexcept { std::swap(handle_, other.handle_); }
+    handle &operator=(handle &&other) noexcept {
+        handle taken(std::move(other));
+        std::swap(handle_, taken.handle_);
+        return *this;
+    }
+    ~handle() {
+        if (handle_)
+            cublasx_destroy(handle_);
+    }
+    cublasHandle_t get() const noexcept { return handle_; }
+    operator cublasHandle_t() const noexcept { return handle_; }
+
+  private:
+    cublasHandle_t handle_ = nullptr;
+};
+
+} // namespace cublasx
+
+// In each template T is the element type of the data, and may be spelled out or deduced.
+namespace cublas_api {
+
+#define CUBLASX_REQUIRE_(rule, first, second)                                                                          \
+    static_assert(rule(cublasx::tag<first>::value, cublasx::tag<second>::value),                                       \
+                  "cublasx: these element types do not go together")
+
+template <typename T, typename Vector = T, typename Scalar = Vector>
+cublasStatus_t cublasXgemv(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n, const Scalar *alpha,
+                           const T *A, int64_t lda, const Vector *x, int64_t incx, const Scalar *beta, Vector *y,
+                           int64_t incy) {
+    CUBLASX_REQUIRE_(CUBLASX_VECTOR_FITS, T, Vector);
+    CUBLASX_REQUIRE_(CUBLASX_SCALAR_FITS, Vector, Scalar);
+    return cublasx_gemv(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy, cublasx::tag<T>::value,
+                        cublasx::tag<Vector>::value, cublasx::tag<Scalar>::value);
+}
+
+template <typename T, typename Scalar = T>
+cublasStatus_t cublasXaxpy(cublasHandle_t handle, int64_t n, const Scalar *alpha, const T *x, int64_t incx, T *y,
+                           int64_t incy) {
+    CUBLASX_REQUIRE_(CUBLASX_SCALAR_FITS, T, Scalar);
+    return cublasx_axpy(handle, n, alpha, x, incx, y, incy, cublasx::tag<T>::value, cublasx::tag<Scalar>::value);
+}
+
+template <typename T, typename Scalar = T>
+cublasStatus_t cublasXdot(cublasHandle_t handle, int64_t n, const T *x, int64_t incx, const T *y, int64_t incy,
+                          Scalar *result) {
+    CUBLASX_REQUIRE_(CUBLASX_SCALAR_FITS, T, Scalar);
+    return cublasx_dot(handle, n, x, incx, y, incy, result, cublasx::tag<T>::value, cublasx::tag<Scalar>::value);
+}
+
+template <typename T, typename Scalar = T>
+cublasStatus_t cublasXdotu(cublasHandle_t handle, int64_t n, const T *x, int64_t incx, const T *y, int64_t incy,
+                           Scalar *result) {
+    CUBLASX_REQUIRE_(CUBLASX_SCALAR_FITS, T, Scalar);
+    return cublasx_dotu(handle, n, x, incx, y, incy, result, cublasx::tag<T>::value, cublasx::tag<Scalar>::value);
+}
+
+template <typename T, typename Scalar = T>
+cublasStatus_t cublasXnrm2(cublasHandle_t handle, int64_t n, const T *x, int64_t incx, Scalar *result) {
+    CUBLASX_REQUIRE_(CUBLASX_NORM_FITS, T, Scalar);
+    return cublasx_nrm2(handle, n, x, incx, result, cublasx::tag<T>::value, cublasx::tag<Scalar>::value);
+}
+
+template <typename T, typename Scalar = T>
+cublasStatus_t cublasXscal(cublasHandle_t handle, int64_t n, const Scalar *alpha, T *x, int64_t incx) {
+    CUBLASX_REQUIRE_(CUBLASX_SCALE_FITS, T, Scalar);
+    return cublasx_scal(handle, n, alpha, x, incx, cublasx::tag<T>::value, cublasx::tag<Scalar>::value);
+}
+
+template <typename T>
+cublasStatus_t cublasXcopy(cublasHandle_t handle, int64_t n, const T *x, int64_t incx, T *y, int64_t incy) {
+    return cublasx_copy(handle, n, x, incx, y, incy, cublasx::tag<T>::value);
+}
+
+#undef CUBLASX_REQUIRE_
+
+} // namespace cublas_api
+
+#endif

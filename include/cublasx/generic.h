@@ -1,0 +1,63 @@
+/* The X API for C11: macros that turn pointer types into tags and refuse, at compile time, a mix that is not allowed.
+ * Every argument is evaluated once. Include cublasx.h rather than this file. */
+#ifndef CUBLASX_GENERIC_H
+#define CUBLASX_GENERIC_H
+
+/* clang-format off */
+#if defined(__STDC_NO_COMPLEX__) || defined(_MSC_VER)
+#define CUBLASX_C_COMPLEX_TAGS_(qualifier)
+#else
+#define CUBLASX_C_COMPLEX_TAGS_(qualifier) \
+    qualifier float _Complex *: CUDA_C_32F, qualifier double _Complex *: CUDA_C_64F,
+#endif
+
+#define CUBLASX_TAGS_(qualifier) \
+    CUBLASX_C_COMPLEX_TAGS_(qualifier) \
+    qualifier float *: CUDA_R_32F, qualifier double *: CUDA_R_64F, \
+    qualifier cuComplex *: CUDA_C_32F, qualifier cuDoubleComplex *: CUDA_C_64F, \
+    qualifier cublasx_half *: CUDA_R_16F, qualifier cublasx_bfloat16 *: CUDA_R_16BF, \
+    qualifier cublasx_fp8_e4m3 *: CUDA_R_8F_E4M3, qualifier cublasx_fp8_e5m2 *: CUDA_R_8F_E5M2
+/* clang-format on */
+
+/* The tag of an input, and of an output, which may not be const. */
+#define CUBLASX_IN_(pointer) _Generic((pointer), CUBLASX_TAGS_(), CUBLASX_TAGS_(const))
+#define CUBLASX_OUT_(pointer) _Generic((pointer), CUBLASX_TAGS_())
+
+/* Is `tag` where `rule` holds, and a compile error where it does not. */
+#define CUBLASX_REQUIRE_(rule, tag)                                                                                    \
+    ((cudaDataType)((unsigned)(tag) + 0 * sizeof(struct {                                                              \
+                                          int unused;                                                                  \
+                                          _Static_assert(rule, "cublasx: these element types do not go together");     \
+                                      })))
+#define CUBLASX_BOTH_(first, second) CUBLASX_REQUIRE_((first) == (second), first)
+
+#define cublasXgemv(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy)                                        \
+    cublasx_gemv(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy,                                           \
+                 CUBLASX_REQUIRE_(CUBLASX_VECTOR_FITS(CUBLASX_IN_(A), CUBLASX_OUT_(y)), CUBLASX_IN_(A)),               \
+                 CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_OUT_(y)),                                                       \
+                 CUBLASX_REQUIRE_(CUBLASX_IN_(alpha) == CUBLASX_IN_(beta) &&                                           \
+                                      CUBLASX_SCALAR_FITS(CUBLASX_OUT_(y), CUBLASX_IN_(alpha)),                        \
+                                  CUBLASX_IN_(alpha)))
+
+#define cublasXaxpy(handle, n, alpha, x, incx, y, incy)                                                                \
+    cublasx_axpy(handle, n, alpha, x, incx, y, incy, CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_OUT_(y)),                   \
+                 CUBLASX_REQUIRE_(CUBLASX_SCALAR_FITS(CUBLASX_OUT_(y), CUBLASX_IN_(alpha)), CUBLASX_IN_(alpha)))
+
+#define CUBLASX_DOT_(function, handle, n, x, incx, y, incy, result)                                                    \
+    function(handle, n, x, incx, y, incy, result, CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_IN_(y)),                       \
+             CUBLASX_REQUIRE_(CUBLASX_SCALAR_FITS(CUBLASX_IN_(x), CUBLASX_OUT_(result)), CUBLASX_OUT_(result)))
+#define cublasXdot(handle, n, x, incx, y, incy, result) CUBLASX_DOT_(cublasx_dot, handle, n, x, incx, y, incy, result)
+#define cublasXdotu(handle, n, x, incx, y, incy, result) CUBLASX_DOT_(cublasx_dotu, handle, n, x, incx, y, incy, result)
+
+#define cublasXnrm2(handle, n, x, incx, result)                                                                        \
+    cublasx_nrm2(handle, n, x, incx, result, CUBLASX_IN_(x),                                                           \
+                 CUBLASX_REQUIRE_(CUBLASX_NORM_FITS(CUBLASX_IN_(x), CUBLASX_OUT_(result)), CUBLASX_OUT_(result)))
+
+#define cublasXscal(handle, n, alpha, x, incx)                                                                         \
+    cublasx_scal(handle, n, alpha, x, incx, CUBLASX_OUT_(x),                                                           \
+                 CUBLASX_REQUIRE_(CUBLASX_SCALE_FITS(CUBLASX_OUT_(x), CUBLASX_IN_(alpha)), CUBLASX_IN_(alpha)))
+
+#define cublasXcopy(handle, n, x, incx, y, incy)                                                                       \
+    cublasx_copy(handle, n, x, incx, y, incy, CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_OUT_(y)))
+
+#endif

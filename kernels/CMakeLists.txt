@@ -1,0 +1,19 @@
+# Compiled once, for the shared and the static library alike. Nothing here depends on USE_CUBLAS.
+set(sources
+  level1/axpy.cu level1/copy.cu level1/dot.cu level1/nrm2.cu level1/scal.cu
+  level2/gemv_n.cu level2/gemv_t.cu)
+
+add_library(cublasx_kernels OBJECT ${sources})
+target_include_directories(cublasx_kernels PRIVATE . ../include)
+set_target_properties(cublasx_kernels PROPERTIES CUDA_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+
+if(CUBLASX_EMULATOR)
+  set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
+  target_include_directories(cublasx_kernels PRIVATE ../tests)
+  target_link_libraries(cublasx_kernels PRIVATE cublasx_cuda_headers)
+  target_compile_options(cublasx_kernels PRIVATE -fno-strict-aliasing)
+else()
+  # The host half of these files must need nothing from libstdc++.
+  target_compile_options(cublasx_kernels PRIVATE
+    -Xcompiler=-fno-exceptions,-fno-rtti,-fno-threadsafe-statics -Xfatbin=-compress-all --compress-mode=size)
+endif()

@@ -1,0 +1,62 @@
+// Sums over teams: runs of 2^k neighbouring threads of a block. The order of addition is fixed.
+#pragma once
+
+#include "device/pack.cuh"
+
+namespace cx {
+
+// Every lane of the warp must call this, and gets its team's sum. A team is at most a warp.
+template <typename Sum>
+CX_DEVICE Sum warp_team_sum(Sum sum, unsigned team_log2) {
+    constexpr int count = sizeof(Sum) / 4;
+    for (unsigned distance = 1; distance < 1U << team_log2; distance *= 2) {
+        auto words = bit_cast<Values<uint32_t, count>>(sum);
+        CX_UNROLL
+        for (int word = 0; word < count; word++)
+            words.at[word] = shuffle_xor(words.at[word], distance);
+        sum = sum + bit_cast<Sum>(words);
+    }
+    return sum;
+}
+
+// Every thread of the block must call this, at most once in a kernel's run. A team's first thread gets its sum.
+template <typename Sum>
+CX_DEVICE Sum team_sum(Sum sum, unsigned team_log2) {
+    constexpr unsigned warp_log2 = 5, warps = CX_THREADS / CX_WARP;
+    if (team_log2 <= warp_log2)
+        return warp_team_sum(sum, team_log2);
+    CX_SHARED(Sum, warp_sums, warps);
+    const unsigned warp = thread_index() / CX_WARP, lane = thread_index() % CX_WARP;
+    sum = warp_team_sum(sum, warp_log2);
+    if (lane == 0)
+        warp_sums[warp] = sum;
+    sync_block();
+    return warp_team_sum(warp_sums[(warp + lane) % warps], team_log2 - warp_log2);
+}
+
+template <typename Sum>
+CX_DEVICE Sum block_sum(Sum sum) {
+    static_assert(CX_THREADS == 1 << 8);
+    return team_sum(sum, 8);
+}
+
+// For each output, calls emit(output, the sum of term(output, i) over i < terms) in one thread. Every thread of the
+// block must call this. A team is at most a warp.
+template <typename Term, typename Emit>
+CX_DEVICE void sum_each(unsigned outputs, unsigned terms, unsigned team_log2, Term term, Emit emit) {
+    const unsigned team = 1U << team_log2, member = thread_index() & (team - 1);
+    CX_ROLLED
+    for (unsigned first = 0; first < outputs; first += CX_THREADS >> team_log2) {
+        const unsigned output = first + (thread_index() >> team_log2);
+        decltype(term(0U, 0U)) sum{};
+        if (output < outputs) {
+            for (unsigned i = member; i < terms; i += team)
+                sum = sum + term(output, i);
+        }
+        sum = warp_team_sum(sum, team_log2);
+        if (output < outputs && member == 0)
+            emit(output, sum);
+    }
+}
+
+} // namespace cx

@@ -1,0 +1,28 @@
+#include "level1/reduce.cuh"
+
+namespace cx {
+
+template <typename T>
+struct Dot {
+    using Sum = Compute<T>;
+    static constexpr bool reads_y = true;
+    bool conjugate;
+
+    CX_DEVICE explicit Dot(const cx_reduce_params &params) : conjugate(params.conjugate) {}
+    CX_DEVICE bool idle() const { return false; }
+
+    template <typename Batch>
+    CX_DEVICE Sum sum(const Batch &x, const Batch &y) const {
+        Sum total{};
+        each_value(x, y, [&](Sum a, Sum b) { total = multiply_add(conjugate_if(conjugate, a), b, total); });
+        return total;
+    }
+    CX_DEVICE void finish(const cx_result &result, Sum total) const { write_result<T>(result, total); }
+};
+
+} // namespace cx
+
+const void *cx_dot_kernel(cudaDataType type, bool packed) {
+    return cx::select_kernel(
+        type, [=](auto element) { return cx::reduce_entry<decltype(element), cx::Dot<decltype(element)>>(packed); });
+}

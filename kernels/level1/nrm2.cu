@@ -1,0 +1,77 @@
+#include "level1/reduce.cuh"
+
+namespace cx {
+
+// Sums of squares in three ranges, after Blue's algorithm: of values scaled up, as they are, and scaled down.
+template <typename R>
+struct Squares {
+    R small, medium, large;
+
+    // `scale` lifts the least subnormal to where its square is normal. A batch whose plain sum lies between 1 / limit
+    // and limit lost nothing that matters to underflow, and leaves room for the other batches.
+    static constexpr R scale = sizeof(R) == 4 ? R(0x1p86) : R(0x1p563);
+    static constexpr R limit = sizeof(R) == 4 ? R(0x1p88) : R(0x1p900);
+
+    CX_DEVICE Squares operator+(Squares other) const {
+        return {small + other.small, medium + other.medium, large + other.large};
+    }
+
+    CX_DEVICE R root() const {
+        constexpr R shrink = 1 / scale;
+        const R squares = large != 0    ? large + medium * shrink * shrink
+                          : medium != 0 ? medium + small * shrink * shrink
+                                        : small;
+        return sqrt(squares) * (large != 0 ? scale : medium != 0 ? R(1) : shrink);
+    }
+};
+
+template <typename T>
+struct Nrm2 {
+    using R = Real<T>;
+    using Sum = Squares<R>;
+    static constexpr bool reads_y = false;
+
+    CX_DEVICE explicit Nrm2(const cx_reduce_params &) {}
+    CX_DEVICE bool idle() const { return false; }
+
+    template <typename Batch>
+    static CX_DEVICE R sum_of_squares(const Batch &x, R scale) {
+        R total = 0;
+        const auto add = [&](R part) { total += (part * scale) * (part * scale); };
+        each_value(x, x, [&](Compute<T> value, Compute<T>) {
+            if constexpr (is_complex<T>) {
+                add(value.re);
+                add(value.im);
+            } else {
+                add(value);
+            }
+        });
+        return total;
+    }
+
+    // The range is chosen per batch, not per element, so ordinary data costs one multiply-add each. NaN is medium.
+    template <typename Batch>
+    CX_DEVICE Sum sum(const Batch &x, const Batch &) const {
+        const R plain = sum_of_squares(x, 1);
+        // The squares of halves and fp8s cannot leave float's range.
+        if constexpr (!is_narrow<T> || std::is_same_v<T, Bfloat16>) {
+            const bool large = plain > Sum::limit;
+            if (large || plain < 1 / Sum::limit) {
+                const R scaled = sum_of_squares(x, large ? 1 / Sum::scale : Sum::scale);
+                return {large ? 0 : scaled, 0, large ? scaled : 0};
+            }
+        }
+        return {0, plain, 0};
+    }
+
+    CX_DEVICE void finish(const cx_result &result, Sum total) const {
+        write_result<std::conditional_t<is_complex<T>, R, T>>(result, total.root());
+    }
+};
+
+} // namespace cx
+
+const void *cx_nrm2_kernel(cudaDataType type, bool packed) {
+    return cx::select_kernel(
+        type, [=](auto element) { return cx::reduce_entry<decltype(element), cx::Nrm2<decltype(element)>>(packed); });
+}

@@ -1,0 +1,15 @@
+#include "blas/level1.h"
+
+static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+    if (problem->n <= 0)
+        return CUBLAS_STATUS_SUCCESS;
+    cx_update_params params = {.vectors = cx_vectors_of(problem)};
+    cx_vectors *vectors = &params.vectors;
+    if (vectors->incy == 0) { /* only the last element stays */
+        vectors->x = (char *)vectors->x + (vectors->n - 1) * vectors->incx * (int64_t)cx_size_of(problem->vector_type);
+        vectors->n = 1;
+    }
+    return cx_run_update(call, cx_copy_kernel, problem->vector_type, &params);
+}
+
+const cx_routine cx_copy = {"copy", cx_scalar_fits_vectors, cx_accepts_pair, run};

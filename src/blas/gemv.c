@@ -1,0 +1,83 @@
+#include "blas/operands.h"
+#include "blas/shapes.h"
+
+static bool takes_types(const cx_problem *problem) {
+    return CUBLASX_VECTOR_FITS(problem->matrix_type, problem->vector_type) && cx_scalar_fits_vectors(problem);
+}
+
+static int64_t x_length(const cx_problem *problem) {
+    return problem->trans == CUBLAS_OP_N ? problem->n : problem->m;
+}
+
+static int64_t y_length(const cx_problem *problem) {
+    return problem->trans == CUBLAS_OP_N ? problem->m : problem->n;
+}
+
+/* As in Netlib, an empty matrix leaves y alone, whatever beta is. */
+static bool is_empty(const cx_problem *problem) {
+    return problem->m == 0 || problem->n == 0;
+}
+
+static bool accepts(const cx_call *call, const cx_problem *problem) {
+    if (problem->trans != CUBLAS_OP_N && problem->trans != CUBLAS_OP_T && problem->trans != CUBLAS_OP_C)
+        return cx_refuse(call, "trans", (int)problem->trans, "be CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C");
+    if (problem->m < 0)
+        return cx_refuse(call, "m", problem->m, "not be negative");
+    if (problem->n < 0)
+        return cx_refuse(call, "n", problem->n, "not be negative");
+    if (is_empty(problem))
+        return true;
+    if (problem->lda < problem->m)
+        return cx_refuse(call, "lda", problem->lda, "be at least m, the number of rows");
+    if (problem->incy == 0)
+        return cx_refuse(call, "incy", 0, "not be zero");
+    if (!cx_accepts_scalar(call, "alpha", problem->alpha, problem->scalar_type) ||
+        !cx_accepts_scalar(call, "beta", problem->beta, problem->scalar_type))
+        return false;
+    if (!cx_is_known_zero(call, problem->alpha, problem->scalar_type) &&
+        !(cx_accepts_matrix(call, "A", problem->A, problem->matrix_type, problem->m, problem->n, problem->lda) &&
+          cx_accepts_vector(call, "x", problem->x, problem->vector_type, x_length(problem), problem->incx)))
+        return false;
+    return cx_accepts_vector(call, "y", problem->y, problem->vector_type, y_length(problem), problem->incy);
+}
+
+static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
+    if (is_empty(given))
+        return CUBLAS_STATUS_SUCCESS;
+    cx_problem problem = *given;
+    if (cx_is_known_zero(call, problem.alpha, problem.scalar_type)) {
+        if (cx_is_known_one(call, problem.beta, problem.scalar_type))
+            return CUBLAS_STATUS_SUCCESS;
+        /* Only y is touched, and A's sizes were not checked: any matrix with as many outputs will do. */
+        problem.m = problem.lda = y_length(given);
+        problem.n = 1;
+        problem.trans = CUBLAS_OP_N;
+        problem.A = problem.x = problem.y;
+        problem.matrix_type = problem.vector_type;
+    }
+    /* A stride that is never taken may be any number, and must not reach the kernels' arithmetic. */
+    const int64_t incx = x_length(&problem) > 1 ? problem.incx : 1, incy = y_length(&problem) > 1 ? problem.incy : 1;
+    cx_gemv_params params = {
+        .A = problem.A,
+        .x = cx_first_element(problem.x, problem.vector_type, x_length(&problem), incx),
+        .y = cx_first_element(problem.y, problem.vector_type, y_length(&problem), incy),
+        .m = problem.m,
+        .n = problem.n,
+        .lda = problem.n > 1 ? problem.lda : 0,
+        .incx = incx,
+        .incy = incy,
+        .alpha = cx_scalar_from(call, problem.alpha, problem.scalar_type),
+        .beta = cx_scalar_from(call, problem.beta, problem.scalar_type),
+        .vector_type = (uint8_t)problem.vector_type,
+        .conjugate = problem.trans == CUBLAS_OP_C,
+    };
+    const cx_device *device = &call->queue.context->device;
+    const cudaDataType type = problem.matrix_type;
+    const void *kernel = problem.trans == CUBLAS_OP_N
+                             ? cx_gemv_n_kernel(type, cx_shape_gemv_n(device, cx_size_of(type), &params))
+                             : cx_gemv_t_kernel(type, cx_shape_gemv_t(device, cx_size_of(type), &params));
+    return cx_launch_sums(&call->queue, kernel, &params, &params.exchange, y_length(&problem),
+                          cx_size_of(cx_compute_type(type)));
+}
+
+const cx_routine cx_gemv = {"gemv", takes_types, accepts, run};

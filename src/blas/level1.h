@@ -1,0 +1,27 @@
+/* The two ways in which level 1 routines run. */
+#ifndef CUBLASX_LEVEL1_H
+#define CUBLASX_LEVEL1_H
+
+#include "blas/operands.h"
+
+typedef const void *cx_kernel_choice(cudaDataType type, bool packed);
+
+/* Checks x and y, and passes if there is nothing to do. */
+bool cx_accepts_pair(const cx_call *call, const cx_problem *problem);
+
+/* The problem's vectors as kernels take them. */
+cx_vectors cx_vectors_of(const cx_problem *problem);
+
+/* Writes each element of y. */
+cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
+                             cx_update_params *params);
+
+/* Queues a reduction whose params->result is set. */
+cublasStatus_t cx_queue_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
+                                  cx_reduce_params *params);
+
+/* Reduces into problem->result, wherever that is, and waits for it in host pointer mode. A NULL `params` gives 0. */
+cublasStatus_t cx_run_reduction(const cx_call *call, cx_kernel_choice *kernel, const cx_problem *problem,
+                                cx_reduce_params *params);
+
+#endif

@@ -1,0 +1,34 @@
+/* Our routines. Every form of a routine, whatever its name, type and index width, arrives here as a cx_problem. */
+#ifndef CUBLASX_ROUTINE_H
+#define CUBLASX_ROUTINE_H
+
+#include "stream/launch.h"
+
+/* What a call needs from its handle. queue.context is set only for `run`. */
+typedef struct {
+    const char *routine; /* for messages */
+    cx_queue queue;
+    bool device_scalars;
+} cx_call;
+
+/* The arguments as the caller gave them. Those that a routine does not take are zero. */
+typedef struct {
+    cublasOperation_t trans;
+    int64_t m, n, lda, incx, incy;
+    const void *alpha, *beta, *A, *x, *y; /* a routine casts the one that it writes */
+    void *result;
+    cudaDataType matrix_type, vector_type, scalar_type;
+} cx_problem;
+
+typedef struct {
+    const char *name;
+    bool (*takes_types)(const cx_problem *problem);
+    /* False, with the thread's last error naming it, at the first bad argument. Writes and queues nothing. */
+    bool (*accepts)(const cx_call *call, const cx_problem *problem);
+    /* Needs a problem that has passed both of the above. */
+    cublasStatus_t (*run)(const cx_call *call, const cx_problem *problem);
+} cx_routine;
+
+extern const cx_routine cx_gemv, cx_axpy, cx_dot, cx_dotu, cx_nrm2, cx_scal, cx_copy;
+
+#endif

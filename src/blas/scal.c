@@ -1,0 +1,27 @@
+#include "blas/level1.h"
+
+static bool takes_types(const cx_problem *problem) {
+    return CUBLASX_SCALE_FITS(problem->vector_type, problem->scalar_type);
+}
+
+static bool is_empty(const cx_problem *problem) {
+    return problem->n <= 0 || problem->incx <= 0;
+}
+
+static bool accepts(const cx_call *call, const cx_problem *problem) {
+    return is_empty(problem) ||
+           (cx_accepts_scalar(call, "alpha", problem->alpha, problem->scalar_type) &&
+            cx_accepts_vector(call, "x", problem->x, problem->vector_type, problem->n, problem->incx));
+}
+
+/* alpha = 0 multiplies like any other value, so NaN and Inf become NaN. */
+static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+    if (is_empty(problem))
+        return CUBLAS_STATUS_SUCCESS;
+    const cx_vectors given = cx_vectors_of(problem);
+    cx_update_params params = {{.y = given.x, .n = given.n, .incy = given.incx},
+                               cx_scalar_from(call, problem->alpha, problem->scalar_type)};
+    return cx_run_update(call, cx_scal_kernel, problem->vector_type, &params);
+}
+
+const cx_routine cx_scal = {"scal", takes_types, accepts, run};

@@ -1,0 +1,32 @@
+/* Launch shapes, as pure functions of the problem and the device. */
+#ifndef CUBLASX_SHAPES_H
+#define CUBLASX_SHAPES_H
+
+#include "kernels.h"
+#include "stream/context.h"
+
+static inline int64_t cx_divide_up(int64_t a, int64_t b) {
+    return (a + b - 1) / b;
+}
+static inline int64_t cx_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+static inline int64_t cx_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+typedef struct {
+    bool packed;
+    uint32_t blocks;
+} cx_sweep_shape;
+
+/* These read the addresses, n and the increments in `vectors`, where a vector that is not used is NULL, and fill in the
+ * rest. */
+cx_sweep_shape cx_shape_update(size_t element_bytes, cx_vectors *vectors);
+cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors);
+
+/* These read A, m, n and lda in `params`, fill in the shape, and return whether the kernel is the packed one. */
+bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params);
+bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_params *params);
+
+#endif

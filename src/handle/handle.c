@@ -1,0 +1,145 @@
+#include "handle/handle.h"
+
+#include <stdlib.h>
+
+#include "report/report.h"
+
+/* Our handles begin with this string's address, which no other library's can hold, not even another cublasx's. */
+static const char own_tag[] = "cublasx handle";
+
+enum { MATH_MODE_COUNT = 32 };
+
+struct cublasContext {
+    const char *tag;
+    cudaStream_t stream;
+    cublasPointerMode_t pointer_mode;
+    cublasAtomicsMode_t atomics_mode;
+    cublasMath_t math_mode;
+};
+
+static cublasStatus_t check_handle(const cx_backend *backend, cublasHandle_t handle, const char *function) {
+    if (!backend)
+        return CX_NO_BACKEND;
+    if (!handle)
+        return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "%s: handle is NULL", function);
+    if (!backend->vendor && handle->tag != own_tag)
+        return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED,
+                       "%s: handle was not made by this cublasx; most likely the program also links NVIDIA's cuBLAS, "
+                       "which made it. "
+                       "Create it with cublasx_create, or link the facade in place of cuBLAS",
+                       function);
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+/* Checks a handle and one argument, whose `fault` is NULL if it is good. Sets `cublas` if the handle is NVIDIA's. */
+static cublasStatus_t enter(const char *function, cublasHandle_t handle, const char *fault,
+                            const cx_cublas_functions **cublas) {
+    const cx_backend *backend = cx_choose_backend(0);
+    const cublasStatus_t status = check_handle(backend, handle, function);
+    if (status)
+        return status;
+    if (fault)
+        return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "%s: %s", function, fault);
+    *cublas = backend->vendor ? &backend->vendor->call : NULL;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, cx_call *call) {
+    cublasStatus_t status = check_handle(backend, handle, call->routine);
+    if (status)
+        return status;
+    cublasPointerMode_t mode = CUBLAS_POINTER_MODE_HOST;
+    if (backend->vendor) {
+        const cx_cublas_functions *cublas = &backend->vendor->call;
+        status = cublas->cublasGetStream_v2(handle, &call->queue.stream);
+        if (!status)
+            status = cublas->cublasGetPointerMode_v2(handle, &mode);
+    } else {
+        call->queue.stream = handle->stream;
+        mode = handle->pointer_mode;
+    }
+    call->device_scalars = mode == CUBLAS_POINTER_MODE_DEVICE;
+    return cx_cublas_result(status, "cublasGetStream");
+}
+
+cublasStatus_t cublasx_create(cublasHandle_t *handle) {
+    if (!handle)
+        return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_create: handle is NULL");
+    *handle = NULL;
+    const cx_backend *backend = cx_choose_backend(0);
+    if (!backend)
+        return CX_NO_BACKEND;
+    if (backend->vendor) {
+        const cublasStatus_t status = backend->vendor->call.cublasCreate_v2(handle);
+        /* A missing GPU is the usual cause, and our words for that are plainer. */
+        return status && cx_load_driver() ? CUBLAS_STATUS_NOT_INITIALIZED : cx_cublas_result(status, "cublasCreate");
+    }
+    cx_context *context = NULL;
+    const cublasStatus_t status = cx_current_context(&context);
+    if (status)
+        return status;
+    *handle = malloc(sizeof **handle);
+    if (!*handle)
+        return cx_fail(CUBLAS_STATUS_ALLOC_FAILED, "out of host memory");
+    **handle = (struct cublasContext){.tag = own_tag};
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+/* The body of a function on a handle: check, then let NVIDIA's `function` or our `statement` do the work. */
+#define ON_HANDLE(fault, function, arguments, statement)                                                               \
+    const cx_cublas_functions *cublas = NULL;                                                                          \
+    cublasStatus_t status = enter(__func__, handle, fault, &cublas);                                                   \
+    if (!status && cublas)                                                                                             \
+        status = cx_cublas_result(cublas->function arguments, #function);                                              \
+    else if (!status)                                                                                                  \
+        statement;                                                                                                     \
+    return status
+
+static const char *if_null(const void *output) {
+    return output ? NULL : "the output pointer is NULL";
+}
+
+static const char *if_unknown(unsigned mode, unsigned count) {
+    return mode < count ? NULL : "mode is not a known value";
+}
+
+cublasStatus_t cublasx_destroy(cublasHandle_t handle) {
+    ON_HANDLE(NULL, cublasDestroy_v2, (handle), free(handle));
+}
+
+cublasStatus_t cublasx_set_stream(cublasHandle_t handle, cudaStream_t stream) {
+    ON_HANDLE(NULL, cublasSetStream_v2, (handle, stream), handle->stream = stream);
+}
+
+cublasStatus_t cublasx_get_stream(cublasHandle_t handle, cudaStream_t *stream) {
+    ON_HANDLE(if_null(stream), cublasGetStream_v2, (handle, stream), *stream = handle->stream);
+}
+
+cublasStatus_t cublasx_set_pointer_mode(cublasHandle_t handle, cublasPointerMode_t mode) {
+    ON_HANDLE(if_unknown(mode, 2), cublasSetPointerMode_v2, (handle, mode), handle->pointer_mode = mode);
+}
+
+cublasStatus_t cublasx_get_pointer_mode(cublasHandle_t handle, cublasPointerMode_t *mode) {
+    ON_HANDLE(if_null(mode), cublasGetPointerMode_v2, (handle, mode), *mode = handle->pointer_mode);
+}
+
+cublasStatus_t cublasx_set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
+    ON_HANDLE(if_unknown(mode, 2), cublasSetAtomicsMode, (handle, mode), handle->atomics_mode = mode);
+}
+
+cublasStatus_t cublasx_get_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t *mode) {
+    ON_HANDLE(if_null(mode), cublasGetAtomicsMode, (handle, mode), *mode = handle->atomics_mode);
+}
+
+cublasStatus_t cublasx_set_math_mode(cublasHandle_t handle, cublasMath_t mode) {
+    ON_HANDLE(if_unknown(mode, MATH_MODE_COUNT), cublasSetMathMode, (handle, mode), handle->math_mode = mode);
+}
+
+cublasStatus_t cublasx_get_math_mode(cublasHandle_t handle, cublasMath_t *mode) {
+    ON_HANDLE(if_null(mode), cublasGetMathMode, (handle, mode), *mode = handle->math_mode);
+}
+
+/* Our kernels need no workspace. */
+cublasStatus_t cublasx_set_workspace(cublasHandle_t handle, void *workspace, size_t bytes) {
+    ON_HANDLE(NULL, cublasSetWorkspace_v2, (handle, workspace, bytes), (void)0);
+}

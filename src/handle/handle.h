@@ -1,0 +1,11 @@
+/* Handles. Where NVIDIA's library is loaded they are its own, since forwarded functions look inside them. */
+#ifndef CUBLASX_HANDLE_H
+#define CUBLASX_HANDLE_H
+
+#include "backend/backend.h"
+#include "blas/routine.h"
+
+/* Fills in the stream and the pointer mode. */
+cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, cx_call *call);
+
+#endif

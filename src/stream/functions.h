@@ -1,0 +1,24 @@
+/* A context's kernels, loaded on first use. */
+#ifndef CUBLASX_FUNCTIONS_H
+#define CUBLASX_FUNCTIONS_H
+
+#include "platform/system.h"
+#include "stream/driver.h"
+
+typedef struct {
+    const void *entry;
+    CUfunction function;
+    bool can_start_early; /* it was compiled with the wait for its predecessor */
+} cx_function;
+
+enum { CX_FUNCTION_SLOTS = 509 };
+
+typedef struct {
+    cx_mutex mutex;
+    cx_function slots[CX_FUNCTION_SLOTS];
+} cx_function_cache;
+
+/* `entry` comes from kernels.h. The cache's context must be current. */
+cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, cx_function *function);
+
+#endif

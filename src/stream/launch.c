@@ -1,0 +1,60 @@
+#include "stream/launch.h"
+
+cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params, uint32_t blocks) {
+    cx_function kernel;
+    const cublasStatus_t status = cx_find_function(&queue->context->functions, entry, &kernel);
+    if (status)
+        return status;
+    CUlaunchAttribute early_start = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                     .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig config = {.gridDimX = blocks,
+                                   .gridDimY = 1,
+                                   .gridDimZ = 1,
+                                   .blockDimX = CX_THREADS,
+                                   .blockDimY = 1,
+                                   .blockDimZ = 1,
+                                   .hStream = queue->stream,
+                                   .attrs = &early_start,
+                                   .numAttrs = kernel.can_start_early};
+    return cx_driver_result(cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL), "launch a kernel");
+}
+
+/* Sizes the teams so that each thread polls one batch of partials, and returns how many blocks that takes. */
+static uint32_t plan_gatherers(cx_exchange *exchange, int64_t outputs) {
+    exchange->team_log2 = 0;
+    while (1U << exchange->team_log2 < CX_THREADS &&
+           (unsigned)CX_GATHER_BATCH << exchange->team_log2 < exchange->splits)
+        exchange->team_log2++;
+    return (uint32_t)(((outputs << exchange->team_log2) + CX_THREADS - 1) / CX_THREADS);
+}
+
+cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *params, cx_exchange *exchange,
+                              int64_t outputs, size_t partial_bytes) {
+    cx_scratch_pool *pool = &queue->context->scratch;
+    cx_scratch scratch;
+    if (exchange->splits == 1 ||
+        !cx_scratch_acquire(pool, queue->stream, (size_t)outputs * exchange->splits * partial_bytes, &scratch)) {
+        exchange->workers /= exchange->splits;
+        exchange->splits = 1;
+        return cx_launch(queue, entry, params, exchange->workers);
+    }
+    const uint32_t gatherers = plan_gatherers(exchange, outputs);
+    exchange->partials = scratch.memory;
+    exchange->clear = scratch.zeroed;
+    /* Polling needs zeroed memory. A graph cannot promise that, since two copies of it may run at once, so there the
+     * gatherers run as a second kernel. */
+    cublasStatus_t status = cx_launch(queue, entry, params, exchange->workers + (scratch.zeroed ? gatherers : 0));
+    if (!status && !scratch.zeroed) {
+        exchange->first_block = exchange->workers;
+        status = cx_launch(queue, entry, params, gatherers);
+    }
+    const CUresult released = cx_scratch_release(pool, queue->stream, &scratch);
+    return status ? status : cx_driver_result(released, "record an event");
+}
+
+cublasStatus_t cx_is_capturing(const cx_queue *queue, bool *capturing) {
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    const CUresult result = cx_driver.StreamGetCaptureInfo(queue->stream, &capture, NULL, NULL, NULL, NULL);
+    *capturing = capture != CU_STREAM_CAPTURE_STATUS_NONE;
+    return cx_driver_result(result, "use the handle's stream");
+}

@@ -1,0 +1,23 @@
+/* Putting kernels on a stream. */
+#ifndef CUBLASX_LAUNCH_H
+#define CUBLASX_LAUNCH_H
+
+#include "kernels.h"
+#include "stream/context.h"
+
+typedef struct {
+    cx_context *context;
+    CUstream stream;
+} cx_queue;
+
+/* `entry` comes from kernels.h, and `params` is the struct that it takes. */
+cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params, uint32_t blocks);
+
+/* Launches a kernel whose blocks share out `outputs` sums. `exchange` lies inside `params`, with workers and splits
+ * set; the partial sums must fit in CX_MAX_SCRATCH_BYTES. Without scratch memory the sums are not split. */
+cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *params, cx_exchange *exchange,
+                              int64_t outputs, size_t partial_bytes);
+
+cublasStatus_t cx_is_capturing(const cx_queue *queue, bool *capturing);
+
+#endif

@@ -1,0 +1,81 @@
+/* The exported functions of the X API. */
+#include <string.h>
+
+#include "report/report.h"
+#include "x/serve.h"
+
+enum { GEMV, AXPY, DOT, DOTU, NRM2, SCAL, COPY, ROUTE_COUNT };
+
+static const cx_route routes[ROUTE_COUNT] = {
+    [GEMV] = {&cx_gemv, cx_forward_gemv}, [AXPY] = {&cx_axpy, cx_forward_axpy}, [DOT] = {&cx_dot, cx_forward_dot},
+    [DOTU] = {&cx_dotu, cx_forward_dotu}, [NRM2] = {&cx_nrm2, cx_forward_nrm2}, [SCAL] = {&cx_scal, cx_forward_scal},
+    [COPY] = {&cx_copy, cx_forward_copy},
+};
+
+cublasStatus_t cublasx_gemv(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n, const void *alpha,
+                            const void *A, int64_t lda, const void *x, int64_t incx, const void *beta, void *y,
+                            int64_t incy, cudaDataType matrix_type, cudaDataType vector_type,
+                            cudaDataType scalar_type) {
+    /* clang-format off */
+    const cx_problem problem = {.trans = trans, .m = m, .n = n, .alpha = alpha, .A = A, .lda = lda, .x = x, .incx = incx,
+                                .beta = beta, .y = y, .incy = incy,
+                                .matrix_type = matrix_type, .vector_type = vector_type, .scalar_type = scalar_type};
+    /* clang-format on */
+    return cx_serve(&routes[GEMV], handle, &problem);
+}
+
+static cublasStatus_t serve_level1(int route, cublasHandle_t handle, int64_t n, const void *alpha, const void *x,
+                                   int64_t incx, const void *y, int64_t incy, void *result, cudaDataType vector_type,
+                                   cudaDataType scalar_type) {
+    /* clang-format off */
+    const cx_problem problem = {.n = n, .alpha = alpha, .x = x, .incx = incx, .y = y, .incy = incy, .result = result,
+                                .vector_type = vector_type, .scalar_type = scalar_type};
+    /* clang-format on */
+    return cx_serve(&routes[route], handle, &problem);
+}
+
+cublasStatus_t cublasx_axpy(cublasHandle_t handle, int64_t n, const void *alpha, const void *x, int64_t incx, void *y,
+                            int64_t incy, cudaDataType vector_type, cudaDataType scalar_type) {
+    return serve_level1(AXPY, handle, n, alpha, x, incx, y, incy, NULL, vector_type, scalar_type);
+}
+
+cublasStatus_t cublasx_dot(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y, int64_t incy,
+                           void *result, cudaDataType vector_type, cudaDataType scalar_type) {
+    return serve_level1(DOT, handle, n, NULL, x, incx, y, incy, result, vector_type, scalar_type);
+}
+
+cublasStatus_t cublasx_dotu(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y, int64_t incy,
+                            void *result, cudaDataType vector_type, cudaDataType scalar_type) {
+    return serve_level1(DOTU, handle, n, NULL, x, incx, y, incy, result, vector_type, scalar_type);
+}
+
+cublasStatus_t cublasx_nrm2(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *result,
+                            cudaDataType vector_type, cudaDataType scalar_type) {
+    return serve_level1(NRM2, handle, n, NULL, x, incx, NULL, 0, result, vector_type, scalar_type);
+}
+
+cublasStatus_t cublasx_scal(cublasHandle_t handle, int64_t n, const void *alpha, void *x, int64_t incx,
+                            cudaDataType vector_type, cudaDataType scalar_type) {
+    return serve_level1(SCAL, handle, n, alpha, x, incx, NULL, 0, NULL, vector_type, scalar_type);
+}
+
+cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *y, int64_t incy,
+                            cudaDataType vector_type) {
+    return serve_level1(COPY, handle, n, NULL, x, incx, y, incy, NULL, vector_type, vector_type);
+}
+
+cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_type, cudaDataType vector_type,
+                                       cudaDataType scalar_type, cublasx_backend *backend) {
+    if (!routine || !backend)
+        return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_routine_backend: %s is NULL",
+                       routine ? "backend" : "routine");
+    for (int route = 0; route < ROUTE_COUNT; route++) {
+        const cx_problem types = {.matrix_type = matrix_type,
+                                  .vector_type = vector_type,
+                                  .scalar_type = route == COPY ? vector_type : scalar_type};
+        if (strcmp(routine, routes[route].own->name) == 0)
+            return cx_route_backend(&routes[route], &types, backend);
+    }
+    return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_routine_backend: routine is \"%s\", which is not an X routine",
+                   routine);
+}
