@@ -1,0 +1,16 @@
+add_executable(cublasx-bench
+  calls.c case.c contestant.c main.c options.c report.c suite.c timing.c verify.c workload.c)
+target_link_libraries(cublasx-bench PRIVATE cublasx)
+set(programs cublasx-bench)
+
+if(NOT CUBLASX_EMULATOR)
+  # It times the loading of the library, so it cannot link it.
+  add_executable(cublasx-startup startup.c)
+  list(APPEND programs cublasx-startup)
+endif()
+
+foreach(program ${programs})
+  target_include_directories(${program} PRIVATE ../src ../symbols)
+  target_link_libraries(${program} PRIVATE cublasx_numbers cublasx_cuda_runtime ${CMAKE_DL_LIBS})
+  add_dependencies(${program} cublasx_cublas13)
+endforeach()

@@ -1,0 +1,135 @@
+#include "case.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const operation_names[OPERATION_COUNT] = {"axpy", "scal",  "copy",  "dot",
+                                                             "nrm2", "gemvN", "gemvT", "lanczos"};
+static const char *const family_names[FAMILY_COUNT] = {"update", "reduce", "gemv", "solver"};
+
+enum { FIELD_COUNT = 6, LARGEST_OPTION = 1 << 20 };
+
+const char *operation_name(operation op) {
+    return operation_names[op];
+}
+
+const char *family_name(family group) {
+    return family_names[group];
+}
+
+family family_of(operation op) {
+    return op <= COPY ? UPDATE : op <= NRM2 ? REDUCE : op <= GEMV_T ? GEMV : SOLVER;
+}
+
+static int index_of(const char *word, const char *const *names, int count) {
+    while (--count >= 0 && strcasecmp(word, names[count]) != 0)
+        continue;
+    return count;
+}
+
+static bool refuse(char problem[CASE_TEXT_BYTES], const char *word, const char *complaint) {
+    snprintf(problem, CASE_TEXT_BYTES, "\"%.40s\" %s", word, complaint);
+    return false;
+}
+
+static bool read_integer(const char *word, long low, long high, int *value) {
+    char *end = NULL;
+    errno = 0;
+    const long read = strtol(word, &end, 10);
+    *value = (int)read;
+    return end != word && !*end && !errno && read >= low && read <= high;
+}
+
+static bool read_numbered(const char *option, const char *name, long low, int *value) {
+    return strncasecmp(option, name, strlen(name)) == 0 &&
+           read_integer(option + strlen(name), low, LARGEST_OPTION, value);
+}
+
+static bool read_option(const char *option, bench_case *parsed) {
+    const bool is_gemv = family_of(parsed->op) == GEMV;
+    if (strcmp(option, "-") == 0)
+        return true;
+    if (parsed->op == LANCZOS)
+        return false;
+    if (strcasecmp(option, "dev") == 0)
+        return parsed->device_scalars = true;
+    if (strcasecmp(option, "beta1") == 0)
+        return parsed->beta_one = is_gemv;
+    /* scal and nrm2 do nothing with a negative increment. */
+    const long least_increment = parsed->op == SCAL || parsed->op == NRM2 ? 1 : -LARGEST_OPTION;
+    return (read_numbered(option, "inc", least_increment, &parsed->increment) && parsed->increment != 0) ||
+           read_numbered(option, "off", 0, &parsed->offset) ||
+           (is_gemv && read_numbered(option, "pad", 0, &parsed->padding));
+}
+
+static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
+    const int op = index_of(fields[0], operation_names, OPERATION_COUNT);
+    if (op < 0)
+        return refuse(problem, fields[0], "is not one of axpy, scal, copy, dot, nrm2, gemvN, gemvT and lanczos");
+    *parsed = (bench_case){.op = (operation)op, .increment = 1};
+    size_t format = 0;
+    while (format < FORMAT_COUNT && strcasecmp(fields[1], number_formats[format].code) != 0)
+        format++;
+    if (format == FORMAT_COUNT)
+        return refuse(problem, fields[1], "is not one of the types s, d, c, z, h, b, e4m3 and e5m2");
+    parsed->type = number_formats[format].type;
+    if (op == LANCZOS && parsed->type != CUDA_R_32F && parsed->type != CUDA_R_64F)
+        return refuse(problem, fields[1], "is not s or d, the types of lanczos");
+
+    const bool has_n = family_of(parsed->op) == GEMV;
+    int k = 0;
+    if (!read_integer(fields[2], 1, INT_MAX - LARGEST_OPTION, &parsed->m))
+        return refuse(problem, fields[2], "is not a size m from 1 to 2146435071");
+    if (!read_integer(fields[3], has_n, has_n ? INT_MAX : 0, &parsed->n))
+        return refuse(problem, fields[3],
+                      has_n ? "is not a size n from 1 to 2147483647" : "stands for n, which must be 0 here");
+    if (!read_integer(fields[4], 0, 0, &k))
+        return refuse(problem, fields[4], "stands for k, which must be 0 here");
+    char *rest = NULL;
+    for (const char *option = strtok_r(fields[5], ",", &rest); option; option = strtok_r(NULL, ",", &rest)) {
+        if (!read_option(option, parsed))
+            return refuse(problem, option,
+                          "is not an option of this operation; there are dev, incN, offN, and for gemv padN and beta1");
+    }
+    return true;
+}
+
+bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
+    static const char spaces[] = " \t\r\n";
+    char *copy = strdup(text), *rest = NULL, empty[] = "", zero[] = "0", none[] = "-";
+    if (!copy)
+        return refuse(problem, text, "does not fit in memory");
+    char *fields[FIELD_COUNT] = {empty, empty, empty, zero, zero, none};
+    char *word = strtok_r(copy, spaces, &rest);
+    const bool is_tsv_row = word && index_of(word, family_names, FAMILY_COUNT) >= 0 && strchr(text, '\t');
+    if (is_tsv_row)
+        word = strtok_r(NULL, spaces, &rest);
+    for (int field = 0; word && field < FIELD_COUNT; field++, word = strtok_r(NULL, spaces, &rest))
+        fields[field] = word;
+    const bool good = read_fields(fields, parsed, problem) &&
+                      (!word || is_tsv_row || refuse(problem, word, "is one field too many; join options with commas"));
+    free(copy);
+    return good;
+}
+
+void format_case(const bench_case *given, char separator, char text[CASE_TEXT_BYTES]) {
+    char options[CASE_TEXT_BYTES / 2] = "";
+    int used =
+        snprintf(options, sizeof options, "%s%s", given->device_scalars ? ",dev" : "", given->beta_one ? ",beta1" : "");
+    const struct {
+        const char *name;
+        int value, usual;
+    } numbered[] = {{"inc", given->increment, 1}, {"off", given->offset, 0}, {"pad", given->padding, 0}};
+    for (size_t i = 0; i < sizeof numbered / sizeof *numbered; i++) {
+        if (numbered[i].value != numbered[i].usual)
+            used +=
+                snprintf(options + used, sizeof options - (size_t)used, ",%s%d", numbered[i].name, numbered[i].value);
+    }
+    snprintf(text, CASE_TEXT_BYTES, "%s%c%s%c%d%c%d%c0%c%s", operation_names[given->op], separator,
+             format_of(given->type)->code, separator, given->m, separator, given->n, separator, separator,
+             used ? options + 1 : "-");
+}

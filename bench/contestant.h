@@ -1,0 +1,33 @@
+/* A library under test, with its handle. The benchmark links neither cuBLAS nor a facade, so the two never mix. */
+#ifndef CUBLASX_BENCH_CONTESTANT_H
+#define CUBLASX_BENCH_CONTESTANT_H
+
+#include <stdbool.h>
+
+#include "vendor/functions.h"
+
+typedef enum { BY_NAMES, BY_X_API, BY_FACADE } interface;
+
+typedef cublasStatus_t gemm_ex_function(cublasHandle_t, cublasOperation_t, cublasOperation_t, int m, int n, int k,
+                                        const void *alpha, const void *A, cudaDataType, int lda, const void *B,
+                                        cudaDataType, int ldb, const void *beta, void *C, cudaDataType, int ldc,
+                                        int compute_type, int algorithm);
+
+typedef struct {
+    const char *name;
+    bool is_ours, by_x_api;
+    cx_cublas_functions call;
+    gemm_ex_function *gemm_ex; /* cuBLAS's best route for 16-bit gemv */
+    cublasHandle_t handle;
+    cudaStream_t stream;
+} contestant;
+
+/* Our own kernels. The backend must be native. */
+void open_ours(contestant *ours, interface way_in);
+
+/* NVIDIA's library, from `path` or else by its usual names. False if there is none. Call before open_ours. */
+bool open_cublas(contestant *cublas, const char *path);
+
+void start_contestant(contestant *library, cudaStream_t stream);
+
+#endif

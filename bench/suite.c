@@ -1,0 +1,118 @@
+#include "suite.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "fail.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static const cudaDataType listed_types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_R_16F};
+static const int lengths[] = {1000, 100000, 1048576, 10000000, 134217728};
+
+void add_case(suite *list, bench_case added) {
+    if ((list->count & (list->count - 1)) == 0)
+        list->cases = allocated(reallocarray(list->cases, list->count ? 2 * list->count : 1, sizeof added));
+    added.increment = added.increment ? added.increment : 1;
+    list->cases[list->count++] = added;
+}
+
+static void add_level1(suite *list) {
+    for (operation op = AXPY; op <= NRM2; op++) {
+        for (size_t t = 0; t < COUNT(listed_types); t++) {
+            for (size_t i = 0; i < COUNT(lengths); i++)
+                add_case(list, (bench_case){.op = op, .type = listed_types[t], .m = lengths[i]});
+        }
+        add_case(list, (bench_case){.op = op, .type = CUDA_R_32F, .m = 10000000, .offset = 1});
+        add_case(list, (bench_case){.op = op, .type = CUDA_R_32F, .m = 4000000, .increment = 2});
+    }
+    for (operation op = DOT; op <= NRM2; op++) {
+        for (size_t t = 0; t < 2; t++) {
+            for (size_t i = 0; i < COUNT(lengths) - 1; i++)
+                add_case(list,
+                         (bench_case){.op = op, .type = listed_types[t], .m = lengths[i], .device_scalars = true});
+        }
+    }
+}
+
+void add_builtin_cases(suite *list) {
+    static const int shapes[][2] = {{128, 128},    {512, 512},     {1024, 1024},  {2048, 2048},  {4096, 4096},
+                                    {4097, 4097},  {16384, 16384}, {4096, 14336}, {1000000, 16}, {100000, 100},
+                                    {16, 1000000}, {100, 100000},  {3, 3000000}};
+    static const int orders[] = {256, 1024, 2048, 4096, 8192};
+    add_level1(list);
+    for (operation op = GEMV_N; op <= GEMV_T; op++) {
+        for (size_t t = 0; t < COUNT(listed_types); t++) {
+            for (size_t i = 0; i < COUNT(shapes); i++)
+                add_case(list, (bench_case){.op = op, .type = listed_types[t], .m = shapes[i][0], .n = shapes[i][1]});
+        }
+    }
+    for (size_t t = 0; t < 2; t++) {
+        for (size_t i = 0; i < COUNT(orders); i++)
+            add_case(list, (bench_case){.op = LANCZOS, .type = listed_types[t], .m = orders[i]});
+    }
+}
+
+/* A line without its comment, its leading space, or the mark with which Windows begins a UTF-8 file. */
+static char *content_of(char *line) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    line += strstr(line, byte_order_mark) == line ? strlen(byte_order_mark) : 0;
+    line[strcspn(line, "#")] = '\0';
+    return line + strspn(line, " \t\r\n");
+}
+
+static bool is_heading(const char *line) {
+    const size_t length = strcspn(line, " \t");
+    return (length == 2 && strncasecmp(line, "op", length) == 0) ||
+           (length == 6 && strncasecmp(line, "family", length) == 0);
+}
+
+void add_cases_from_file(suite *list, const char *path) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+    if (!file)
+        err(EXIT_USAGE, "%s", path);
+    char *line = NULL, problem[CASE_TEXT_BYTES];
+    size_t room = 0, bad_lines = 0;
+    const size_t before = list->count;
+    ssize_t length = 0;
+    for (size_t number_of_line = 1; (length = getline(&line, &room, file)) >= 0; number_of_line++) {
+        if (strlen(line) != (size_t)length)
+            errx(EXIT_USAGE, "%s:%zu: this is not plain text; save the file as UTF-8", path, number_of_line);
+        if (strcspn(line, "\r") + 2 < (size_t)length)
+            errx(EXIT_USAGE, "%s:%zu: lines end in CR alone; save the file with LF or CRLF", path, number_of_line);
+        const char *content = content_of(line);
+        bench_case parsed;
+        if (!*content || is_heading(content))
+            continue;
+        if (parse_case(content, &parsed, problem)) {
+            add_case(list, parsed);
+        } else {
+            warnx("%s:%zu: %s", path, number_of_line, problem);
+            bad_lines++;
+        }
+    }
+    if (ferror(file))
+        err(EXIT_USAGE, "%s", path);
+    free(line);
+    fclose(file);
+    if (bad_lines)
+        exit(EXIT_USAGE);
+    if (list->count == before)
+        errx(EXIT_USAGE, "%s has no cases", path);
+}
+
+static int draw_near(random_source *source, int size) {
+    return (int)fmin(INT_MAX / 2, round(size * exp2(random_between(source, -0.5, 0.5))));
+}
+
+void draw_sizes(suite *list, uint32_t seed) {
+    random_source source = seed_random(seed);
+    for (bench_case *drawn = list->cases; drawn < list->cases + list->count; drawn++) {
+        drawn->m = draw_near(&source, drawn->m);
+        drawn->n = draw_near(&source, drawn->n);
+    }
+}

@@ -1,0 +1,142 @@
+#include "verify.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "fail.h"
+
+enum { WINDOWS = 16, WINDOW_TERMS = 1 << 17, LONGEST_WINDOW = 2048 };
+
+/* A sum, with the sum of its terms' squared sizes: rounding errors on random data grow like the root of that. */
+typedef struct {
+    long double _Complex value;
+    double squares;
+} reference;
+
+static void add_term(reference *sum, number a, number b) {
+    const double re = creal(a) * creal(b) - cimag(a) * cimag(b), im = creal(a) * cimag(b) + cimag(a) * creal(b);
+    sum->value += re + im * I;
+    sum->squares += re * re + im * im;
+}
+
+static bool agrees(const contestant *library, cudaDataType type, int64_t index, number got, reference sum) {
+    const number wanted = (number)sum.value;
+    /* cuBLAS may round partial sums to a narrow output's type. */
+    const double rounding = 256 * epsilon_of(compute_type_of(type)) + (library->is_ours ? 0 : 4 * epsilon_of(type));
+    if (got == round_number(type, wanted) ||
+        cabs(got - wanted) <= epsilon_of(type) * cabs(wanted) + rounding * sqrt(sum.squares) + least_of(type))
+        return true;
+    warnx("%s gave (%.9g, %.9g) for element %" PRId64 ", where the reference is (%.9g, %.9g)", library->name,
+          creal(got), cimag(got), index, creal(wanted), cimag(wanted));
+    return false;
+}
+
+static reference gemv_element(const workload *work, bool plain, int64_t index) {
+    const operand_sets *A = &work->operands[OPERAND_A], *x = &work->operands[OPERAND_X];
+    reference sum = {0};
+    for (int64_t k = 0; k < x->length; k++)
+        add_term(&sum, first_value(A, plain ? index + k * work->lda : k + index * work->lda), first_value(x, k));
+    return sum;
+}
+
+static reference output_element(const workload *work, int64_t index) {
+    const operand_sets *x = &work->operands[OPERAND_X], *y = &work->operands[OPERAND_Y];
+    const operation op = work->what.op;
+    reference sum = {0};
+    if (family_of(op) == GEMV) {
+        sum = gemv_element(work, op == GEMV_N, index);
+        sum.value *= work->alpha;
+    } else {
+        add_term(&sum, op == COPY ? 1 : work->alpha, first_value(x, index));
+    }
+    if (op == AXPY || work->what.beta_one)
+        add_term(&sum, 1, first_value(y, index));
+    return sum;
+}
+
+static number *download(const workload *work, int which, int64_t first, int64_t count) {
+    const operand_sets *operand = &work->operands[which];
+    const size_t size = operand->element_bytes;
+    const int64_t lowest = position_of(operand, operand->increment < 0 ? first + count - 1 : first);
+    char *elements = allocated(malloc((size_t)count * size));
+    number *values = allocated(malloc((size_t)count * sizeof *values));
+    CUDA(cudaMemcpy2D(elements, size, (char *)operand_address(work, which, 0) + (size_t)lowest * size,
+                      (size_t)llabs(operand->increment) * size, size, (size_t)count, cudaMemcpyDefault));
+    for (int64_t i = 0; i < count; i++)
+        values[i] = load_number(operand->type, elements + (size_t)(operand->increment < 0 ? count - 1 - i : i) * size);
+    free(elements);
+    return values;
+}
+
+static bool vector_is_right(const contestant *library, const workload *work) {
+    const int which = work->what.op == SCAL ? OPERAND_X : OPERAND_Y;
+    const int64_t length = work->operands[which].length,
+                  terms = family_of(work->what.op) == GEMV ? work->operands[OPERAND_X].length : 1;
+    const int64_t width =
+        (int64_t)fmin(fmin(LONGEST_WINDOW, ceil((double)WINDOW_TERMS / (double)terms)), ceil((double)length / WINDOWS));
+    const int64_t windows = length < WINDOWS ? length : WINDOWS;
+    bool right = true;
+    for (int64_t window = 0; window < windows && right; window++) {
+        const int64_t first = window ? (length - width) * window / (windows - 1) : 0;
+        number *got = download(work, which, first, width);
+        for (int64_t i = 0; i < width && right; i++)
+            right = agrees(library, work->vector_type, first + i, got[i], output_element(work, first + i));
+        free(got);
+    }
+    return right;
+}
+
+/* The inputs repeat, so one period's terms give the whole sum. */
+static bool reduction_is_right(const contestant *library, workload *work) {
+    const operand_sets *x = &work->operands[OPERAND_X], *y = work->what.op == DOT ? &work->operands[OPERAND_Y] : x;
+    reference sum = {0};
+    for (int64_t i = 0; i < x->length && i < PATTERN_LENGTH; i++) {
+        const int64_t repeats = (x->length - 1 - i) / PATTERN_LENGTH + 1;
+        reference term = {0};
+        add_term(&term, conj(first_value(x, i)), first_value(y, i));
+        sum.value += (double)repeats * term.value;
+        sum.squares += (double)repeats * (double)repeats * term.squares;
+    }
+    if (work->what.op == NRM2)
+        sum = (reference){sqrtl(creall(sum.value)), (double)creall(sum.value)};
+    if (work->what.device_scalars)
+        CUDA(cudaMemcpy(work->on_host.result, work->on_device->result, sizeof work->on_host.result, cudaMemcpyDefault));
+    return agrees(library, work->result_type, 0, load_number(work->result_type, work->on_host.result), sum);
+}
+
+static bool lanczos_is_right(const contestant *library, const workload *work) {
+    const operand_sets *x = &work->operands[OPERAND_X], *z = &work->operands[OPERAND_Z];
+    number *expected = allocated(malloc((size_t)x->length * sizeof *expected)),
+           *got = download(work, OPERAND_Z, 0, x->length);
+    reference projection = {0}, squares = {0};
+    for (int64_t i = 0; i < x->length; i++) {
+        expected[i] = (number)gemv_element(work, false, i).value;
+        add_term(&projection, first_value(x, i), expected[i]);
+    }
+    for (int64_t i = 0; i < x->length; i++) {
+        expected[i] -= (number)projection.value * first_value(x, i) + LANCZOS_BETA * first_value(z, i);
+        add_term(&squares, expected[i], expected[i]);
+    }
+    bool right = true;
+    for (int64_t i = 0; i < x->length && right; i++)
+        right = agrees(library, work->vector_type, i, got[i],
+                       (reference){expected[i] / sqrtl(creall(squares.value)), 1 / (double)x->length});
+    free(expected);
+    free(got);
+    return right;
+}
+
+bool gives_right_result(const contestant *library, workload *work) {
+    store_number(work->result_type, work->on_host.result, NAN);
+    CUDA(cudaMemcpy(work->on_device, &work->on_host, sizeof work->on_host, cudaMemcpyDefault));
+    refill(work);
+    set_pointer_mode(library, work);
+    call_once(library, work);
+    CUDA(cudaStreamSynchronize(library->stream));
+    switch (family_of(work->what.op)) {
+    case REDUCE: return reduction_is_right(library, work);
+    case SOLVER: return lanczos_is_right(library, work);
+    default: return vector_is_right(library, work);
+    }
+}

@@ -1,0 +1,130 @@
+#include "workload.h"
+
+#include <stdlib.h>
+
+#include "fail.h"
+
+enum { ALIGNMENT = 256, PHASE_STEP = 7919 };
+
+typedef struct {
+    number *values;
+    char *on_device; /* twice over, so that any phase is one run */
+} pattern;
+
+static const pattern *pattern_for(cudaDataType type) {
+    static pattern patterns[FORMAT_COUNT];
+    pattern *made = &patterns[format_of(type) - number_formats];
+    if (made->values)
+        return made;
+    const size_t size = format_of(type)->bytes, bytes = PATTERN_LENGTH * size;
+    char *elements = allocated(malloc(bytes));
+    made->values = allocated(malloc(PATTERN_LENGTH * sizeof(number)));
+    random_source source = seed_random(1);
+    for (size_t i = 0; i < PATTERN_LENGTH; i++) {
+        const double re = random_between(&source, -1, 1), im = random_between(&source, -1, 1);
+        store_number(type, elements + i * size, make_number(re, im));
+        made->values[i] = load_number(type, elements + i * size);
+    }
+    CUDA(cudaMalloc((void **)&made->on_device, 2 * bytes));
+    CUDA(cudaMemcpy(made->on_device, elements, bytes, cudaMemcpyDefault));
+    CUDA(cudaMemcpy(made->on_device + bytes, elements, bytes, cudaMemcpyDefault));
+    free(elements);
+    return made;
+}
+
+void refill(workload *work) {
+    CUDA(cudaDeviceSynchronize());
+    for (const operand_sets *operand = work->operands; operand < work->operands + OPERAND_COUNT; operand++) {
+        const size_t size = operand->element_bytes, total = (size_t)(work->sets * operand->stride) * size;
+        char *memory = work->arena + operand->start;
+        for (size_t filled = 0; filled < total;) {
+            const size_t available = filled ? filled : PATTERN_LENGTH * size,
+                         bytes = available < total - filled ? available : total - filled;
+            CUDA(cudaMemcpy(memory + filled,
+                            filled ? memory : pattern_for(operand->type)->on_device + (size_t)operand->phase * size,
+                            bytes, cudaMemcpyDefault));
+            filled += bytes;
+        }
+    }
+    CUDA(cudaDeviceSynchronize());
+    work->next_set = 0;
+}
+
+static void set_lengths(workload *work) {
+    const bench_case *what = &work->what;
+    const int64_t m = what->m, n = what->op == LANCZOS ? m : what->n;
+    work->lda = what->m + what->padding;
+    work->operands[OPERAND_A].length = n ? work->lda * (n - 1) + m : 0;
+    work->operands[OPERAND_X].length = what->op == GEMV_N ? n : m;
+    work->operands[OPERAND_Y].length = what->op == SCAL || what->op == NRM2 ? 0 : what->op == GEMV_T ? n : m;
+    work->operands[OPERAND_Z].length = what->op == LANCZOS ? m : 0;
+}
+
+/* Returns the bytes that all the sets take. */
+static double lay_out(workload *work, size_t rotation_bytes) {
+    double set_bytes = 0;
+    for (int which = 0; which < OPERAND_COUNT; which++) {
+        operand_sets *operand = &work->operands[which];
+        operand->type = which == OPERAND_A ? work->what.type : work->vector_type;
+        operand->element_bytes = format_of(operand->type)->bytes;
+        operand->increment = which == OPERAND_A ? 1 : work->what.increment;
+        operand->offset = work->what.offset;
+        operand->phase = (int64_t)which * PHASE_STEP;
+        operand->pattern = pattern_for(operand->type)->values;
+        const int64_t step = ALIGNMENT / (int64_t)operand->element_bytes;
+        const int64_t extent =
+            operand->length ? operand->offset + (operand->length - 1) * llabs(operand->increment) + 1 : 0;
+        operand->stride = (extent + step - 1) / step * step;
+        set_bytes += (double)operand->stride * (double)operand->element_bytes;
+    }
+    work->sets = (int64_t)((double)rotation_bytes / set_bytes) + 1;
+    size_t start = 0;
+    for (operand_sets *operand = work->operands; operand < work->operands + OPERAND_COUNT; operand++) {
+        operand->start = start;
+        start += (size_t)(work->sets * operand->stride) * operand->element_bytes;
+    }
+    return set_bytes * (double)work->sets;
+}
+
+static bool reserve_arena(workload *work, double bytes) {
+    static char *arena;
+    static double arena_bytes;
+    if (bytes > arena_bytes) {
+        CUDA(cudaFree(arena));
+        arena = NULL;
+        arena_bytes = bytes < 0x1p50 && cudaMalloc((void **)&arena, (size_t)bytes) == cudaSuccess ? bytes : 0;
+    }
+    work->arena = arena;
+    return bytes <= arena_bytes;
+}
+
+bool prepare_workload(workload *work, const bench_case *what, size_t rotation_bytes) {
+    static scalars *on_device;
+    if (!on_device)
+        CUDA(cudaMalloc((void **)&on_device, sizeof *on_device));
+    *work = (workload){.what = *what, .on_device = on_device};
+    work->vector_type = family_of(what->op) == GEMV && CUBLASX_IS_FP8(what->type) ? CUDA_R_16BF : what->type;
+    work->scalar_type = compute_type_of(what->type);
+    work->result_type = CUBLASX_IS_FP8(what->type) ? CUDA_R_32F
+                        : what->op == NRM2         ? real_type_of(what->type)
+                                                   : what->type;
+    /* Close to 1, so that repeated scaling neither overflows nor leaves zeros, which run faster. */
+    work->alpha = CUBLASX_IS_COMPLEX(what->type) ? make_number(0.59375, 0.8046875) : -0.998046875;
+    work->beta = what->beta_one;
+    store_number(work->scalar_type, work->on_host.alpha, work->alpha);
+    store_number(work->scalar_type, work->on_host.beta, work->beta);
+    CUDA(cudaMemcpy(on_device, &work->on_host, sizeof *on_device, cudaMemcpyDefault));
+    set_lengths(work);
+    return reserve_arena(work, lay_out(work, rotation_bytes));
+}
+
+double bytes_moved(const workload *work) {
+    static const int vector_passes[OPERATION_COUNT] = {
+        [AXPY] = 3, [SCAL] = 2, [COPY] = 2, [DOT] = 2, [NRM2] = 1, [LANCZOS] = 15};
+    const bench_case *what = &work->what;
+    const double m = what->m, n = what->op == LANCZOS ? m : what->n;
+    const double vectors = family_of(what->op) == GEMV
+                               ? m + n + (what->beta_one ? (double)work->operands[OPERAND_Y].length : 0)
+                               : vector_passes[what->op] * m;
+    return m * n * (double)format_of(what->type)->bytes + vectors * (double)format_of(work->vector_type)->bytes;
+}

@@ -1,0 +1,5 @@
+foreach(example conjugate_gradient)
+  add_executable(${example} ${example}.c)
+  target_include_directories(${example} PRIVATE ../support)
+  target_link_libraries(${example} PRIVATE cublasx cublasx_cuda_runtime m)
+endforeach()

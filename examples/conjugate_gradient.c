@@ -1,0 +1,112 @@
+/* Smooths noisy samples of a curve by Gaussian-process regression: solves (K + noise I) w = samples by conjugate
+ * gradients, where K[i][j] is the covariance of points i and j.
+ *
+ * usage: conjugate_gradient [POINTS] */
+#include <cublasx.h>
+#include <cuda_runtime_api.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "clock.h"
+
+static const double noise = 0.1, length_scale = 0.02, tolerance = 1e-10;
+enum { MOST_STEPS = 2000, MOST_POINTS = 30000 };
+
+/* A is n by n. x, r, p and Ap have n elements; r holds the right-hand side. All are in device memory. */
+static cublasStatus_t solve(cublasHandle_t handle, int n, const double *A, double *x, double *r, double *p, double *Ap,
+                            int *steps) {
+    const double one = 1, zero = 0;
+    double rr = 0;
+    CUBLASX_CHECK(cublasXcopy(handle, n, r, 1, p, 1));
+    CUBLASX_CHECK(cublasXdot(handle, n, r, 1, r, 1, &rr));
+    double target = 0;
+    CUBLASX_CHECK(cublasXnrm2(handle, n, r, 1, &target));
+    target *= tolerance;
+
+    for (*steps = 0; sqrt(rr) > target && *steps < MOST_STEPS; ++*steps) {
+        double pAp = 0, next_rr = 0;
+        CUBLASX_CHECK(cublasXgemv(handle, CUBLAS_OP_N, n, n, &one, A, n, p, 1, &zero, Ap, 1));
+        CUBLASX_CHECK(cublasXdot(handle, n, p, 1, Ap, 1, &pAp));
+        const double alpha = rr / pAp, minus_alpha = -alpha;
+        CUBLASX_CHECK(cublasXaxpy(handle, n, &alpha, p, 1, x, 1));
+        CUBLASX_CHECK(cublasXaxpy(handle, n, &minus_alpha, Ap, 1, r, 1));
+        CUBLASX_CHECK(cublasXdot(handle, n, r, 1, r, 1, &next_rr));
+        const double beta = next_rr / rr;
+        CUBLASX_CHECK(cublasXscal(handle, n, &beta, p, 1));
+        CUBLASX_CHECK(cublasXaxpy(handle, n, &one, r, 1, p, 1));
+        rr = next_rr;
+    }
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+static void require(int failed, const char *reason) {
+    if (failed) {
+        fprintf(stderr, "conjugate_gradient: %s\n", reason);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void require_cuda(cudaError_t error) {
+    require(error != cudaSuccess, cudaGetErrorString(error));
+}
+
+static void make_problem(size_t n, double *A, double *b) {
+    for (size_t j = 0; j < n; j++) {
+        for (size_t i = 0; i < n; i++) {
+            const double distance = ((double)i - (double)j) / (double)n / length_scale;
+            A[i + j * n] = exp(-distance * distance / 2) + (i == j ? noise : 0);
+        }
+        b[j] = sin(12 * (double)j / (double)n) + 0.3 * sin((double)(j * j));
+    }
+}
+
+/* |b - A x| / |b|, on the host. */
+static double relative_residual(size_t n, const double *A, const double *b, const double *x) {
+    double error = 0, size = 0;
+    for (size_t i = 0; i < n; i++) {
+        double difference = b[i];
+        for (size_t j = 0; j < n; j++)
+            difference -= A[j + i * n] * x[j];
+        error += difference * difference;
+        size += b[i] * b[i];
+    }
+    return sqrt(error / size);
+}
+
+int main(int argc, char **argv) {
+    char *end = NULL;
+    const long points = argc > 1 ? strtol(argv[1], &end, 10) : 2048;
+    require(argc > 2 || (end && *end) || points < 2 || points > MOST_POINTS, "give a number of points from 2 to 30000");
+    const size_t n = (size_t)points, vector_bytes = n * sizeof(double);
+
+    cublasHandle_t handle = NULL;
+    int cublas_version = 0;
+    require(cublasx_get_handle(&handle) || cublasx_get_cublas(&cublas_version, NULL), cublasx_last_error());
+
+    double *host = malloc((n + 2) * vector_bytes), *A = NULL;
+    require(!host, "out of memory");
+    double *host_b = host + n * n, *host_x = host_b + n;
+    make_problem(n, host, host_b);
+    require_cuda(cudaMalloc((void **)&A, (n + 4) * vector_bytes));
+    require_cuda(cudaMemcpy(A, host, n * vector_bytes, cudaMemcpyHostToDevice));
+    double *x = A + n * n, *r = x + n, *p = r + n, *Ap = p + n, seconds = 0;
+
+    int steps = 0;
+    for (int run = 0; run < 2; run++) { /* the first run also loads the kernels */
+        require_cuda(cudaMemsetAsync(x, 0, vector_bytes, NULL));
+        require_cuda(cudaMemcpy(r, host_b, vector_bytes, cudaMemcpyHostToDevice));
+        const double start = seconds_now();
+        require(solve(handle, (int)n, A, x, r, p, Ap, &steps) != CUBLAS_STATUS_SUCCESS, "the solver failed");
+        require_cuda(cudaMemcpy(host_x, x, vector_bytes, cudaMemcpyDeviceToHost));
+        seconds = seconds_now() - start;
+    }
+
+    const double residual = relative_residual(n, host, host_b, host_x);
+    printf("%-12s %zu unknowns, %d steps, residual %.1e, %.2f ms\n", cublas_version ? "cuBLAS:" : "own kernels:", n,
+           steps, residual, 1e3 * seconds);
+    free(host);
+    require_cuda(cudaFree(A));
+    require(cublasx_finalize() != CUBLAS_STATUS_SUCCESS, cublasx_last_error());
+    return residual < 10 * tolerance ? EXIT_SUCCESS : EXIT_FAILURE;
+}
