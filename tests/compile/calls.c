@@ -1,0 +1,42 @@
+/* Compiled, never run, as C and as C++: every allowed mix of types, and then CALL. */
+#ifdef __cplusplus
+#include "cublasx.hpp"
+using namespace cublas_api;
+extern std::complex<float> *c2;
+extern std::complex<double> *z2;
+#else
+#include "cublasx.h"
+extern float _Complex *c2;
+extern double _Complex *z2;
+#endif
+
+extern float *s;
+extern double *d;
+extern cuComplex *c;
+extern cuDoubleComplex *z;
+extern cublasx_half *h;
+extern cublasx_bfloat16 *b;
+extern cublasx_fp8_e4m3 *e4;
+extern cublasx_fp8_e5m2 *e5;
+
+#define GEMV(alpha, A, x, beta, y) cublasXgemv(NULL, CUBLAS_OP_N, 1, 1, alpha, A, 1, x, 1, beta, y, 1)
+#define AXPY(alpha, x, y) cublasXaxpy(NULL, 1, alpha, x, 1, y, 1)
+#define SCAL(alpha, x) cublasXscal(NULL, 1, alpha, x, 1)
+#define COPY(x, y) cublasXcopy(NULL, 1, x, 1, y, 1)
+#define DOT(x, y, result) cublasXdot(NULL, 1, x, 1, y, 1, result)
+#define DOTU(x, y, result) cublasXdotu(NULL, 1, x, 1, y, 1, result)
+#define NRM2(x, result) cublasXnrm2(NULL, 1, x, 1, result)
+
+#define ALL(v, scalar, real)                                                                                           \
+    (GEMV(scalar, v, v, scalar, v) || AXPY(scalar, v, v) || SCAL(scalar, v) || SCAL(real, v) || COPY(v, v) ||          \
+     DOT(v, v, scalar) || DOTU(v, v, scalar) || NRM2(v, real))
+#define MIXED(A, v) (GEMV(v, A, v, v, v) || GEMV(s, A, v, s, v))
+
+int calls(void);
+int calls(void) {
+    const float array[1] = {1};
+    return ALL(s, s, s) || ALL(d, d, d) || ALL(c, c, s) || ALL(z, z, d) || ALL(c2, c2, s) || ALL(z2, z, d) ||
+           ALL(h, h, h) || ALL(h, s, s) || ALL(b, b, b) || ALL(b, s, s) || ALL(e4, e4, e4) || ALL(e4, s, s) ||
+           ALL(e5, e5, e5) || ALL(e5, s, s) || MIXED(h, s) || MIXED(b, s) || MIXED(e4, h) || MIXED(e4, b) ||
+           MIXED(e4, s) || MIXED(e5, h) || MIXED(e5, b) || MIXED(e5, s) || AXPY(array, array, s) || CALL;
+}

@@ -1,0 +1,90 @@
+/* What the public headers let compile, and what they do not. */
+#include <stdio.h>
+
+#include "support/shell.h"
+
+#define FLAGS " -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I$SOURCE/include -isystem $CUDA "
+#define C_COMPILER "$CC -std=c11" FLAGS
+#define CXX_COMPILER "$CXX -std=c++11 -x c++" FLAGS
+
+/* Points $CUDA at CUDA's headers without cuBLAS's. */
+#define WITHOUT_CUBLAS "mkdir -p bare; ln -sf $CUDA/* bare; rm -f bare/cublas*; CUDA=bare; "
+
+static const char *compile_call(const char *compiler, const char *call, int exit_code) {
+    setenv("CALL", call, 1);
+    char command[512];
+    snprintf(command, sizeof command, WITHOUT_CUBLAS "%s \"-DCALL=$CALL\" $SOURCE/tests/compile/calls.c", compiler);
+    return run_expecting(exit_code, command);
+}
+
+TEST(every_allowed_mix_compiles) {
+    compile_call(C_COMPILER, "CUBLAS_STATUS_SUCCESS", 0);
+    compile_call(CXX_COMPILER, "CUBLAS_STATUS_SUCCESS", 0);
+}
+
+TEST(a_forbidden_mix_does_not_compile) {
+    const char *const calls[] = {
+        "AXPY(s, d, d)",       "AXPY(s, s, d)",       "AXPY(s, c, c)",
+        "AXPY(b, h, h)",       "AXPY(s, h, s)",       "SCAL(d, s)",
+        "SCAL(d, c)",          "SCAL(c, s)",          "COPY(h, b)",
+        "COPY(e4, e5)",        "DOT(s, s, d)",        "DOT(c, c, s)",
+        "DOT(h, s, s)",        "DOTU(z, z, c)",       "NRM2(c, c)",
+        "NRM2(z, s)",          "NRM2(e4, h)",         "GEMV(s, s, h, s, h)",
+        "GEMV(s, h, b, s, b)", "GEMV(d, s, d, d, d)", "GEMV(s, e4, e5, s, e5)",
+        "GEMV(h, h, s, h, s)", "GEMV(s, h, h, h, h)", "GEMV(s, h, h, s, s)",
+    };
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        assert_has(compile_call(C_COMPILER, calls[i], 1), "these element types do not go together");
+        const char *output = compile_call(CXX_COMPILER, calls[i], 1);
+        assert_true(strstr(output, "these element types do not go together") || strstr(output, "no matching function"));
+    }
+}
+
+TEST(other_types_and_const_outputs_do_not_compile) {
+    const char *const calls[] = {"COPY((int *)0, (int *)0)", "COPY((void *)0, (void *)0)", "COPY(s, (const float *)s)"};
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        assert_has(compile_call(C_COMPILER, calls[i], 1), "generic");
+        assert_has(compile_call(CXX_COMPILER, calls[i], 1), "cublasXcopy");
+    }
+}
+
+static void skip_without_nvidias_header(void) {
+    if (*run("test -e $CUDA/cublas_v2.h || echo absent"))
+        skip();
+}
+
+TEST(nvidias_header_may_come_first_or_second) {
+    skip_without_nvidias_header();
+    run("printf '#include <%s>\\n' cublas_v2.h cublasx.h | " C_COMPILER "-x c -");
+    run("printf '#include <%s>\\n' cublasx.h cublas_v2.h | " C_COMPILER "-x c -");
+    run("printf '#include <%s>\\n' cublas.h cublasx.h | " C_COMPILER "-x c -");
+    run("printf '#include <%s>\\n' cublasx.hpp cublas_v2.h cuda_fp8.h | " CXX_COMPILER "-");
+}
+
+TEST(our_own_constants_are_nvidias) {
+    skip_without_nvidias_header();
+    run("{ echo '#include <stdio.h>'; echo '#include <cublasx.h>'; echo 'int main(void) {';"
+        "  grep -o -h '\\bCUBLAS_[A-Z_0-9]*[A-Z0-9]\\b' $SOURCE/include/cublasx/cublas_types.h | sed 's/.*/printf(\"& "
+        "%d\\\\n\", &);/'; echo '}'; } > print.c;"
+        "$CC -I$SOURCE/include -isystem $CUDA print.c -o theirs && " WITHOUT_CUBLAS
+        "$CC -I$SOURCE/include -isystem $CUDA print.c -o ours &&"
+        "./theirs > expected && ./ours | diff expected - && grep -q 'NOT_SUPPORTED 15' expected");
+}
+
+TEST(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types) {
+    run(CXX_COMPILER "-DUSE_CUBLAS=0 $SOURCE/tests/compile/imate_style.cpp");
+    run(CXX_COMPILER "-DUSE_CUBLAS=1 -DWITH_FP8 $SOURCE/tests/compile/imate_style.cpp");
+    assert_string_equal(run("grep -r -l USE_CUBLAS $SOURCE/include; find $SOURCE/include -name cublas_api.h"), "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SANDBOX(every_allowed_mix_compiles),
+        IN_SANDBOX(a_forbidden_mix_does_not_compile),
+        IN_SANDBOX(other_types_and_const_outputs_do_not_compile),
+        IN_SANDBOX(nvidias_header_may_come_first_or_second),
+        IN_SANDBOX(our_own_constants_are_nvidias),
+        IN_SANDBOX(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,31 @@
+/* What a test can set and see in the emulated machine. */
+#ifndef CUBLASX_EMULATOR_CONTROL_H
+#define CUBLASX_EMULATOR_CONTROL_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    int driver_version;  /* 0 is no driver; starts as EMULATOR_DRIVER from the environment */
+    int devices;         /* starts as EMULATOR_DEVICES */
+    int multiprocessors; /* these two reach the library in the next new context */
+    int ptx_version;
+
+    /* While `failing_call` names a CUDA function, such as "cuMemAlloc", that returns `failure`.
+     * The name "kernel" makes the next kernel fault, which ruins its context. */
+    const char *failing_call;
+    int failure;
+
+    size_t device_bytes; /* allocated now */
+    size_t launches, early_start_launches;
+} emulator_machine;
+
+extern emulator_machine emulator_state;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,207 @@
+// The driver functions that the library asks for. The two APIs number these errors alike.
+#include <cstdio>
+#include <cstring>
+#include <map>
+#include <string>
+
+#include "emulator/machine.h"
+#include "emulator/scheduler.h"
+#include "stream/driver.h"
+
+struct CUuserObject_st {
+    std::shared_ptr<void> reference;
+};
+
+namespace emulator {
+namespace {
+
+thread_local std::vector<CUctx_st *> pushed_contexts;
+
+int GetErrorString(CUresult error, const char **words) {
+    *words = cudaGetErrorString(static_cast<cudaError_t>(error));
+    return 0;
+}
+
+int DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice) {
+    *value = emulator_state.multiprocessors;
+    return attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT ? 0 : CUDA_ERROR_INVALID_VALUE;
+}
+
+int CtxGetId(CUcontext, unsigned long long *id) {
+    *id = current_context() ? current_context()->id : 0;
+    return *id ? 0 : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+int CtxGetCurrent(CUcontext *context) {
+    *context = current_context();
+    return 0;
+}
+
+int CtxGetDevice(CUdevice *device) {
+    return cudaGetDevice(device);
+}
+
+int CtxPushCurrent(CUcontext context) {
+    pushed_contexts.push_back(std::exchange(current_context(), context));
+    return 0;
+}
+
+int CtxPopCurrent(CUcontext *context) {
+    *context = std::exchange(current_context(), pushed_contexts.back());
+    pushed_contexts.pop_back();
+    return 0;
+}
+
+int CtxSynchronize() {
+    return cudaDeviceSynchronize();
+}
+
+int FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
+    *value = emulator_state.ptx_version;
+    return attribute == CU_FUNC_ATTRIBUTE_PTX_VERSION ? 0 : CUDA_ERROR_INVALID_VALUE;
+}
+
+int LaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **params, void **) {
+    if (config->gridDimX == 0 || config->gridDimX > INT32_MAX)
+        return CUDA_ERROR_INVALID_VALUE;
+    emulator_state.launches++;
+    emulator_state.early_start_launches += config->numAttrs;
+    const auto *kernel = reinterpret_cast<const Kernel *>(function);
+    const auto *bytes = static_cast<const char *>(params[0]);
+    return enqueue(config->hStream, [kernel, shape = *config,
+                                     copy = std::vector<char>(bytes, bytes + kernel->params_bytes)] {
+        cudaError_t &fault = current_context()->fault;
+        fault = fault ? fault : injected("kernel");
+        if (const char *mistake = fault ? nullptr : run_grid(*kernel, copy.data(), shape.gridDimX, shape.blockDimX)) {
+            std::fprintf(stderr, "emulator: %s\n", mistake);
+            fault = cudaErrorLaunchFailure;
+        }
+    });
+}
+
+int MemAlloc(CUdeviceptr *memory, size_t bytes) {
+    void *address = nullptr;
+    const cudaError_t error = allocate(&address, bytes, true);
+    *memory = reinterpret_cast<CUdeviceptr>(address);
+    return error;
+}
+
+int MemFree(CUdeviceptr memory) {
+    return cudaFree(reinterpret_cast<void *>(memory));
+}
+
+int MemHostAlloc(void **memory, size_t bytes, unsigned) {
+    return allocate(memory, bytes, false);
+}
+
+int MemsetD8Async(CUdeviceptr memory, unsigned char value, size_t bytes, CUstream stream) {
+    return cudaMemsetAsync(reinterpret_cast<void *>(memory), value, bytes, stream);
+}
+
+int PointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr address) {
+    const Allocation *allocation = allocation_at(reinterpret_cast<void *>(address));
+    for (unsigned i = 0; i < count; i++) {
+        if (attributes[i] == CU_POINTER_ATTRIBUTE_BUFFER_ID)
+            *static_cast<unsigned long long *>(values[i]) = allocation ? allocation->id : 0;
+        else if (attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE && allocation)
+            *static_cast<unsigned *>(values[i]) = allocation->on_device ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
+        else
+            *static_cast<unsigned *>(values[i]) = 0;
+    }
+    return 0;
+}
+
+int StreamGetId(CUstream stream, unsigned long long *id) {
+    *id = stream_of(stream).id;
+    return forbid_in_capture(stream);
+}
+
+int StreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id, CUgraph *graph,
+                         const CUgraphNode **, size_t *) {
+    CUgraph capture = stream_of(stream).capture;
+    *status = !capture          ? CU_STREAM_CAPTURE_STATUS_NONE
+              : capture->ruined ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
+                                : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    if (capture && id)
+        *id = capture->capture_id;
+    if (graph)
+        *graph = capture;
+    return 0;
+}
+
+int StreamQuery(CUstream stream) {
+    return cudaStreamSynchronize(stream);
+}
+int StreamSynchronize(CUstream stream) {
+    return cudaStreamSynchronize(stream);
+}
+int StreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+    return cudaStreamWaitEvent(stream, event, flags);
+}
+int EventCreate(CUevent *event, unsigned flags) {
+    return cudaEventCreateWithFlags(event, flags);
+}
+int EventDestroy(CUevent event) {
+    return cudaEventDestroy(event);
+}
+int EventQuery(CUevent) {
+    return forbid_during_captures();
+}
+int EventRecord(CUevent event, CUstream stream) {
+    return cudaEventRecord(event, stream);
+}
+
+int ThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
+    auto exchanged = static_cast<cudaStreamCaptureMode>(*mode);
+    cudaThreadExchangeStreamCaptureMode(&exchanged);
+    *mode = static_cast<CUstreamCaptureMode>(exchanged);
+    return 0;
+}
+
+int UserObjectCreate(CUuserObject *object, void *data, CUhostFn destroy, unsigned, unsigned) {
+    *object = new CUuserObject_st{{data, destroy}};
+    return 0;
+}
+
+int UserObjectRelease(CUuserObject object, unsigned) {
+    delete object;
+    return 0;
+}
+
+int GraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned count, unsigned) {
+    graph->held.push_back(object->reference);
+    return UserObjectRelease(object, count);
+}
+
+// A function above with the driver's exact signature, the lock, and failure on request.
+template <typename Signature, auto Function>
+struct Exported;
+template <typename... Arguments, int (*Function)(Arguments...)>
+struct Exported<CUresult (*)(Arguments...), Function> {
+    static inline const char *name;
+    static CUresult call(Arguments... arguments) {
+        const auto held = lock();
+        const int failure = injected(name);
+        return static_cast<CUresult>(failure ? failure : Function(arguments...));
+    }
+    static std::pair<std::string, void *> named(const char *given) {
+        return {name = given, reinterpret_cast<void *>(call)};
+    }
+};
+
+} // namespace
+} // namespace emulator
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, unsigned, unsigned long long,
+                                             cudaDriverEntryPointQueryResult *) {
+#define EXPORT(function, version)                                                                                      \
+    emulator::Exported<PFN_cu##function##_v##version, emulator::function>::named("cu" #function),
+    static const std::map<std::string, void *> functions{CX_DRIVER_FUNCTIONS(EXPORT)};
+    *function = functions.at(name);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry) {
+    *function = static_cast<cudaFunction_t>(const_cast<void *>(entry));
+    return emulator::injected("cudaGetFuncBySymbol");
+}

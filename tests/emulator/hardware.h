@@ -1,0 +1,62 @@
+// The names of kernels/device/hardware.cuh, for kernels compiled as host C++.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector_types.h>
+
+#define CX_DEVICE inline
+#define CX_KERNEL(blocks_per_sm) void
+#define CX_UNROLL
+#define CX_ROLLED
+#define CX_SHARED(Type, name, count)                                                                                   \
+    static char name##_site;                                                                                           \
+    auto *const name = static_cast<Type *>(emulator::shared_memory(&name##_site, sizeof(Type[count])))
+
+namespace emulator {
+
+struct Kernel {
+    void (*run)(const void *params);
+    size_t params_bytes;
+};
+
+// The running block's memory for the declaration at `site`. It starts as NaNs.
+void *shared_memory(const void *site, size_t bytes);
+
+template <typename Params>
+Params params_of(void (*)(Params));
+
+} // namespace emulator
+
+namespace cx {
+
+template <auto Function>
+const void *kernel_entry() {
+    using Params = decltype(emulator::params_of(Function));
+    static constexpr emulator::Kernel kernel{[](const void *params) { Function(*static_cast<const Params *>(params)); },
+                                             sizeof(Params)};
+    return &kernel;
+}
+
+unsigned thread_index();
+unsigned block_index();
+void sync_block();
+uint32_t shuffle_xor(uint32_t word, unsigned lanes);
+void wait_for_predecessor();
+void back_off();
+
+inline void admit_successor() {}
+inline void prefetch(const void *) {}
+template <typename Word>
+Word load_coherent(const Word *address) {
+    return *address;
+}
+template <typename Word>
+void store_coherent(Word *address, Word word) {
+    *address = word;
+}
+inline void store_to_host(uint64_t *address, uint64_t word) {
+    __atomic_store_n(address, word, __ATOMIC_RELEASE);
+}
+
+} // namespace cx

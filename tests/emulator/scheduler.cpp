@@ -1,0 +1,195 @@
+// Runs a kernel's threads as fibres. Blocks, warps and lanes take turns in an order that changes from one launch to the
+// next, so that a missing barrier or a dependence on block order shows.
+#include "emulator/scheduler.h"
+
+#include <algorithm>
+#include <array>
+#include <boost/context/fiber.hpp>
+#include <cstring>
+#include <list>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <random>
+#include <sanitizer/asan_interface.h>
+#include <vector>
+
+namespace emulator {
+namespace {
+
+namespace fibres = boost::context;
+
+constexpr unsigned warp_size = 32;
+
+// Stacks are reused, since mapping one per thread would cost more than running it.
+struct PooledStack {
+    static constexpr size_t bytes = size_t{64} * 1024;
+    static std::vector<void *> &idle() {
+        static auto *stacks = new std::vector<void *>;
+        return *stacks;
+    }
+    static fibres::stack_context allocate() {
+        void *memory = idle().empty() ? operator new(bytes) : idle().back();
+        if (!idle().empty())
+            idle().pop_back();
+        fibres::stack_context stack;
+        stack.size = bytes;
+        stack.sp = static_cast<char *>(memory) + bytes;
+        return stack;
+    }
+    static void deallocate(fibres::stack_context &stack) {
+        // A fibre's outermost frames never return, so their red zones stay behind.
+        constexpr size_t outermost = 4096;
+        ASAN_UNPOISON_MEMORY_REGION(static_cast<char *>(stack.sp) - outermost, outermost);
+        idle().push_back(static_cast<char *>(stack.sp) - bytes);
+    }
+};
+
+enum class State { ready, at_shuffle, at_barrier, spinning, done };
+
+struct Thread {
+    fibres::fiber other_side; // the fibre while it is suspended, and the scheduler while it runs
+    State state = State::ready;
+    unsigned index = 0;
+    unsigned shuffle_lanes = 0;
+    uint32_t shuffle_word = 0;
+    bool has_waited = false;
+};
+
+struct Block {
+    unsigned index;
+    std::vector<Thread> threads;
+    std::map<const void *, std::vector<uint4>> shared;
+};
+
+Block *running_block;
+Thread *running_thread;
+std::minstd_rand turn_order; // NOLINT(cert-msc32-c,cert-msc51-cpp): every run should repeat
+
+void suspend(State state) {
+    Thread *thread = running_thread;
+    thread->state = state;
+    thread->other_side = std::move(thread->other_side).resume();
+}
+
+void resume(Thread &thread) {
+    running_thread = &thread;
+    thread.other_side = std::move(thread.other_side).resume();
+}
+
+template <typename Predicate>
+bool all_of(const Thread *first, size_t count, Predicate holds) {
+    return std::all_of(first, first + count, [&](const Thread &thread) { return holds(thread.state); });
+}
+
+// Runs a warp until it needs another warp or another block.
+void run_warp(Thread *warp) {
+    for (;;) {
+        const unsigned flip = turn_order() % warp_size;
+        for (unsigned lane = 0; lane < warp_size; lane++) {
+            if (warp[lane ^ flip].state == State::ready)
+                resume(warp[lane ^ flip]);
+        }
+        if (!all_of(warp, warp_size, [](State state) { return state == State::at_shuffle; }))
+            return;
+        std::array<uint32_t, warp_size> words{};
+        for (unsigned lane = 0; lane < warp_size; lane++)
+            words[lane] = warp[lane ^ warp[lane].shuffle_lanes].shuffle_word;
+        for (unsigned lane = 0; lane < warp_size; lane++) {
+            warp[lane].shuffle_word = words[lane];
+            warp[lane].state = State::ready;
+        }
+    }
+}
+
+void wake(Block &block, State from) {
+    for (Thread &thread : block.threads)
+        thread.state = thread.state == from ? State::ready : thread.state;
+}
+
+// Runs a block until it ends, which gives true, or can only wait.
+bool run_block(Block &block) {
+    running_block = &block;
+    wake(block, State::spinning);
+    std::vector<size_t> warps(block.threads.size() / warp_size);
+    std::iota(warps.begin(), warps.end(), 0);
+    for (;;) {
+        std::shuffle(warps.begin(), warps.end(), turn_order);
+        for (const size_t warp : warps)
+            run_warp(&block.threads[warp * warp_size]);
+        if (!all_of(block.threads.data(), block.threads.size(), [](State state) { return state == State::at_barrier; }))
+            return all_of(block.threads.data(), block.threads.size(), [](State state) { return state == State::done; });
+        wake(block, State::at_barrier);
+    }
+}
+
+} // namespace
+
+void *shared_memory(const void *site, size_t bytes) {
+    std::vector<uint4> &memory = running_block->shared[site];
+    if (memory.empty())
+        memory.assign((bytes + sizeof(uint4) - 1) / sizeof(uint4), uint4{~0U, ~0U, ~0U, ~0U});
+    return memory.data();
+}
+
+const char *run_grid(const Kernel &kernel, const void *params, unsigned blocks, unsigned threads) {
+    std::vector<unsigned> order(blocks);
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), turn_order);
+
+    bool all_waited = true;
+    auto waiting = std::make_unique<std::list<Block>>();
+    for (const unsigned index : order) {
+        Block &block = waiting->emplace_back(Block{index, std::vector<Thread>(threads), {}});
+        for (unsigned t = 0; t < threads; t++) {
+            Thread &thread = block.threads[t];
+            thread.index = t;
+            thread.other_side = fibres::fiber(std::allocator_arg, PooledStack(), [&](fibres::fiber &&scheduler) {
+                thread.other_side = std::move(scheduler);
+                kernel.run(params);
+                thread.state = State::done;
+                all_waited &= thread.has_waited;
+                return std::move(thread.other_side);
+            });
+        }
+        if (run_block(block))
+            waiting->pop_back();
+    }
+    // A block may wait for blocks that do not wait themselves, and all of those have now run.
+    if (!std::all_of(waiting->begin(), waiting->end(), run_block)) {
+        (void)waiting.release(); // NOLINT(bugprone-unused-return-value): kernels cannot be unwound
+        return "threads wait for ever at a barrier, a shuffle or a poll";
+    }
+    return all_waited ? nullptr : "a thread returned without waiting for the previous kernel";
+}
+
+} // namespace emulator
+
+namespace cx {
+
+using emulator::running_thread;
+
+unsigned thread_index() {
+    return running_thread->index;
+}
+unsigned block_index() {
+    return emulator::running_block->index;
+}
+void sync_block() {
+    emulator::suspend(emulator::State::at_barrier);
+}
+void back_off() {
+    emulator::suspend(emulator::State::spinning);
+}
+void wait_for_predecessor() {
+    running_thread->has_waited = true;
+}
+
+uint32_t shuffle_xor(uint32_t word, unsigned lanes) {
+    running_thread->shuffle_word = word;
+    running_thread->shuffle_lanes = lanes;
+    emulator::suspend(emulator::State::at_shuffle);
+    return running_thread->shuffle_word;
+}
+
+} // namespace cx

@@ -1,0 +1,121 @@
+/* What only the emulator can arrange: other GPUs, failing CUDA calls, and a count of device memory. */
+#include "emulator/control.h"
+#include "support/trials.h"
+
+static void fail_call(const char *name, int error) {
+    emulator_state.failing_call = name;
+    emulator_state.failure = error;
+}
+
+/* The library reads a device's properties once per context. */
+static void become(int multiprocessors, int ptx_version) {
+    emulator_state.multiprocessors = multiprocessors;
+    emulator_state.ptx_version = ptx_version;
+    assert_cuda(cudaDeviceReset());
+}
+
+static void try_split_sums(void) {
+    trial wide = plain_trial(CUDA_R_32F, 7, 9001), tall = plain_trial(CUDA_R_32F, 20001, 3);
+    const trial vectors = plain_trial(CUDA_R_32F, 1, 60000);
+    tall.trans = CUBLAS_OP_T;
+    try_gemv(&wide);
+    try_gemv(&tall);
+    try_dot(&vectors);
+    try_nrm2(&vectors);
+}
+
+TEST(shapes_suit_gpus_of_every_size) {
+    const int sizes[] = {1, 20, 132};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        become(sizes[i], 90);
+        try_split_sums();
+        for (int round = 0; round < 12; round++) {
+            const int64_t m = draw_size(20000);
+            trial drawn = plain_trial(round % 2 ? CUDA_R_16F : CUDA_R_64F, m, 150000 / m);
+            draw_details(&drawn);
+            drawn.incy = 1;
+            try_gemv(&drawn);
+        }
+    }
+}
+
+TEST(only_code_with_the_wait_is_launched_early) {
+    const trial small = plain_trial(CUDA_R_32F, 1, 10);
+    for (int ptx_version = 80; ptx_version <= 90; ptx_version += 10) {
+        become(6, ptx_version);
+        emulator_state.early_start_launches = 0;
+        try_scal(&small);
+        assert_int_equal(emulator_state.early_start_launches, ptx_version == 90);
+    }
+}
+
+TEST(without_scratch_memory_the_results_are_still_right) {
+    become(6, 90);
+    fail_call("cuMemAlloc", cudaErrorMemoryAllocation);
+    try_split_sums();
+    fail_call(NULL, 0);
+    assert_int_equal(emulator_state.device_bytes, 0);
+}
+
+TEST(a_failure_gives_a_status_and_leaves_the_handle_usable) {
+    const struct {
+        const char *call;
+        int error;
+        cublasStatus_t status;
+        const char *words;
+    } failures[] = {
+        {"cudaGetFuncBySymbol", cudaErrorNoKernelImageForDevice, CUBLAS_STATUS_ARCH_MISMATCH, "no code that this GPU"},
+        {"cuMemHostAlloc", cudaErrorMemoryAllocation, CUBLAS_STATUS_ALLOC_FAILED, "pinned host memory"},
+        {"cuLaunchKernelEx", cudaErrorLaunchOutOfResources, CUBLAS_STATUS_EXECUTION_FAILED,
+         "could not launch a kernel"},
+        {"cuStreamGetCaptureInfo", cudaErrorInvalidResourceHandle, CUBLAS_STATUS_EXECUTION_FAILED,
+         "the handle's stream"},
+    };
+    for (size_t i = 0; i < COUNT(failures); i++) {
+        become(6, 90);
+        const float *x = fill_with(new_vector(CUDA_R_32F, INPUT, 60000, 1, 0), 1)->data;
+        float result = 7;
+        fail_call(failures[i].call, failures[i].error);
+        assert_fails(cublasXdot(handle, 60000, x, 1, x, 1, &result), failures[i].status, failures[i].words);
+        fail_call(NULL, 0);
+        assert_true(result == 7);
+        try_split_sums();
+    }
+}
+
+TEST(scratch_stays_bounded_as_streams_and_graphs_come_and_go) {
+    become(6, 90);
+    const float *x = fill_with(new_vector(CUDA_R_32F, INPUT, 20000, 1, 0), 1)->data;
+    operand *result = VECTOR(CUDA_R_32F, 0);
+    const size_t operands = emulator_state.device_bytes;
+    size_t halfway = 0;
+    for (int round = 0; round < 300; round++) {
+        cudaStream_t stream = NULL;
+        cudaGraph_t graph = NULL;
+        assert_cuda(cudaStreamCreateWithFlags(&stream, 0));
+        assert_ok(cublasx_set_stream(handle, stream));
+        assert_ok(cublasXdot(handle, 20000, x, 1, x, 1, (float *)result->data));
+        assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+        assert_ok(cublasXdot(handle, 20000, x, 1, x, 1, (float *)result->data));
+        assert_cuda(cudaStreamEndCapture(stream, &graph));
+        assert_cuda(cudaGraphDestroy(graph));
+        assert_cuda(cudaStreamDestroy(stream));
+        halfway = round == 150 ? emulator_state.device_bytes : halfway;
+    }
+    assert_elements(result, 20000);
+    assert_true(halfway > operands);
+    assert_int_equal(emulator_state.device_bytes, halfway);
+    assert_ok(cublasx_finalize());
+    assert_int_equal(emulator_state.device_bytes, operands);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_GPU(shapes_suit_gpus_of_every_size),
+        ON_GPU(only_code_with_the_wait_is_launched_early),
+        ON_GPU(without_scratch_memory_the_results_are_still_right),
+        ON_GPU(a_failure_gives_a_status_and_leaves_the_handle_usable),
+        ON_GPU(scratch_stays_bounded_as_streams_and_graphs_come_and_go),
+    };
+    return RUN_ON_GPU(tests);
+}

@@ -1,0 +1,100 @@
+/* Sizes and strides whose offsets do not fit in 32 bits. */
+#include "support/operand.h"
+
+static const int64_t giga = (int64_t)1 << 30;
+static const float one = 1, zero = 0;
+
+static void *memory;
+
+static void *allocate_or_skip(size_t bytes) {
+    if (cudaMalloc(&memory, bytes) != cudaSuccess)
+        skip();
+    return memory;
+}
+
+static int release(void **state) {
+    assert_cuda(cudaFree(memory));
+    memory = NULL;
+    return close_handle(state);
+}
+
+static void poke(cudaDataType type, void *array, int64_t index, number value) {
+    unsigned char element[LARGEST_ELEMENT];
+    store_number(type, element, value);
+    assert_cuda(cudaMemcpy((char *)array + (size_t)index * format_of(type)->bytes, element, format_of(type)->bytes,
+                           cudaMemcpyDefault));
+}
+
+static number peek(cudaDataType type, const void *array, int64_t index) {
+    unsigned char element[LARGEST_ELEMENT];
+    assert_cuda(cudaMemcpy(element, (const char *)array + (size_t)index * format_of(type)->bytes,
+                           format_of(type)->bytes, cudaMemcpyDefault));
+    return load_number(type, element);
+}
+
+TEST(increments_and_lda_of_two_to_the_thirty) {
+    float *x = allocate_or_skip((size_t)(4 * giga + 8) * sizeof *x), result = 0;
+    for (int64_t j = 0; j < 5; j++) {
+        for (int64_t i = 0; i < 5; i++)
+            poke(CUDA_R_32F, x, j * giga + i, (double)(j + 1 + 10 * i));
+    }
+    operand *y = VECTOR(CUDA_R_32F, 1, 1, 1, 1, 1), *out = new_vector(CUDA_R_32F, OUTPUT, 5, 1, 0);
+    float *ones = y->data, *o = out->data;
+    assert_ok(cublasXdot(handle, 5, x, giga, ones, 1, &result));
+    assert_true(result == 15);
+    assert_ok(cublasXcopy(handle, 5, x, -giga, o, 1));
+    assert_elements(out, 5, 4, 3, 2, 1);
+    assert_ok(cublasXgemv(handle, CUBLAS_OP_N, 5, 5, &one, x, giga, ones, 1, &zero, o, 1));
+    assert_elements(out, 15, 65, 115, 165, 215);
+    assert_ok(cublasXgemv(handle, CUBLAS_OP_T, 5, 5, &one, x, giga, ones, 1, &zero, o, 1));
+    assert_elements(out, 105, 110, 115, 120, 125);
+    assert_ok(cublasXaxpy(handle, 5, &one, ones, 1, x, giga));
+    assert_ok(cublasXscal(handle, 5, &(float){2}, x, giga));
+    assert_true(peek(CUDA_R_32F, x, 4 * giga) == 12);
+}
+
+TEST(vectors_past_two_to_the_thirty_two) {
+    skip_on_emulator();
+    const int64_t n = 4 * giga + 1003;
+    cublasx_half *x = allocate_or_skip(2 * (size_t)(n + 5) * sizeof *x), *y = x + n + 5, result;
+    assert_cuda(cudaMemsetAsync(x, 0, 2 * (size_t)(n + 5) * sizeof *x, NULL));
+    poke(CUDA_R_16F, x, 2 * giga + 1, 3);
+    poke(CUDA_R_16F, x, n - 1, 4);
+    assert_ok(cublasXcopy(handle, n, x, 1, y, 1));
+    assert_ok(cublasXaxpy(handle, n, &one, x, 1, y, 1));
+    assert_ok(cublasXscal(handle, n, &(float){2}, y, 1));
+    assert_true(peek(CUDA_R_16F, y, n - 1) == 16);
+    assert_ok(cublasXdot(handle, n, x, 1, y, 1, &result));
+    assert_true(load_number(CUDA_R_16F, &result) == 100);
+    assert_ok(cublasXnrm2(handle, n, y, 1, &result));
+    assert_true(load_number(CUDA_R_16F, &result) == 20);
+}
+
+TEST(matrices_with_more_than_two_to_the_thirty_two_rows_or_columns) {
+    skip_on_emulator();
+    const cudaDataType type = CUDA_R_8F_E4M3;
+    const int64_t n = 4 * giga + 1003, last = n - 1;
+    cublasx_fp8_e4m3 *A = allocate_or_skip(3 * (size_t)n + 2), *v = A + 2 * n, *pair = v + n;
+    assert_cuda(cudaMemsetAsync(A, 0, 3 * (size_t)n, NULL));
+    poke(type, A, 2 * n - 1, 3);
+    for (int wide = 0; wide < 2; wide++) {
+        const int64_t m = wide ? 2 : n, columns = wide ? n : 2;
+        poke(type, pair, 0, 1);
+        poke(type, pair, 1, 2);
+        poke(type, v, last, 0);
+        assert_ok(cublasXgemv(handle, wide ? CUBLAS_OP_T : CUBLAS_OP_N, m, columns, &one, A, m, pair, 1, &zero, v, 1));
+        assert_true(peek(type, v, last) == 6 && peek(type, v, last - 1) == 0);
+        assert_ok(cublasXgemv(handle, wide ? CUBLAS_OP_N : CUBLAS_OP_T, m, columns, &one, A, m, v, 1, &zero, pair, 1));
+        assert_true(peek(type, pair, 0) == 0 && peek(type, pair, 1) == 18);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(increments_and_lda_of_two_to_the_thirty, open_handle, release),
+        cmocka_unit_test_setup_teardown(vectors_past_two_to_the_thirty_two, open_handle, release),
+        cmocka_unit_test_setup_teardown(matrices_with_more_than_two_to_the_thirty_two_rows_or_columns, open_handle,
+                                        release),
+    };
+    return RUN_ON_GPU(tests);
+}

@@ -1,0 +1,81 @@
+/* The benchmark and the examples, on the emulator. */
+#include "support/shell.h"
+
+#define BENCH "cublasx-bench --rotate 0 "
+
+TEST(the_builtin_list_has_the_published_cases) {
+    assert_string_equal(run("cublasx-bench --list | cut -d' ' -f1 | sort | uniq -c | xargs"),
+                        "17 axpy 17 copy 25 dot 39 gemvN 39 gemvT 10 lanczos 25 nrm2 17 scal\n");
+}
+
+TEST(drawn_sizes_follow_the_seed) {
+    run("cublasx-bench --list --random 5 > a; cublasx-bench --list --random 5 > b; cmp a b");
+    run_expecting(1, "cublasx-bench --list --random 6 | cmp - a");
+}
+
+TEST(every_operation_type_and_option_passes_its_check) {
+    const char *output = run("printf '%s\\n' 'axpy c 300 0 0 inc-2,off1' 'scal h 300 0 0 dev' 'copy e4m3 300' 'dot z "
+                             "300 0 0 dev' 'nrm2 b 300 0 0 inc3'"
+                             " 'gemvN d 20 30 0 beta1,pad3' 'gemvT e5m2 20 30' 'lanczos s 32' > cases;"
+                             "for way in '--api names' '--api x --mode alone' '--api facade --mode graph'; do " BENCH
+                             "--cases cases --tsv out.tsv $way || exit; done");
+    assert_has(output, "cuBLAS was not found, so cublasx is timed alone");
+    assert_has(output, "[8/8] lanczos s 32 0 0 -");
+    assert_has(run("cut -f1-8 out.tsv"), "gemv\tgemvN\td\t20\t30\t0\tbeta1,pad3\t5360\n");
+    assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "gemvT e5m2 20 30 0 -\n");
+}
+
+TEST(a_wrong_result_is_not_timed_and_fails_the_run) {
+    const char *output = run_expecting(1, BENCH "--cublas $BUILD/fakes/130100/libcublas.so.13 dot s 100");
+    assert_has(output, "gave (130100, 0)");
+    assert_has(output, "wrong result in dot s 100 0 0 -");
+}
+
+TEST(it_will_not_race_itself) {
+    assert_has(run_expecting(2, BENCH "--cublas $BUILD/lib/cublasx/libcublas.so.13 dot s 100"), "not NVIDIA's");
+}
+
+TEST(a_case_file_may_be_typed_loosely) {
+    assert_string_equal(run("printf '\\xef\\xbb\\xbfop type m n k option\\r\\n\\r\\n# note\\r\\n  GEMVn\\tS 4 5 # "
+                            "why\\r\\nDot D 7 0 0 DEV' | cublasx-bench --cases - --list"),
+                        "gemvN s 4 5 0 -\ndot d 7 0 0 dev\n");
+}
+
+TEST(bad_lines_are_reported_with_their_numbers) {
+    const char *output = run_expecting(2, "printf 'dot s 5\\n\\ngemm s 5\\ndot q 5\\ndot s 1,000\\ngemvN s 5\\ndot s 5 "
+                                          "0 0 pad1\\ndot s 5 0 0 dev inc2\\n' > f; cublasx-bench --cases f");
+    assert_lacks(output, "f:1:");
+    const char *const faults[] = {"f:3: \"gemm\"", "f:4: \"q\"",    "f:5: \"1,000\"",
+                                  "f:6: \"0\"",    "f:7: \"pad1\"", "f:8: \"inc2\""};
+    for (size_t i = 0; i < COUNT(faults); i++)
+        assert_has(output, faults[i]);
+    assert_has(run_expecting(2, "echo 'dot s 5' | iconv -t UTF-16 > f; cublasx-bench --cases f"),
+               "f:1: this is not plain text");
+    assert_has(run_expecting(2, "cublasx-bench --cases missing"), "missing: No such file");
+    assert_has(run_expecting(2, "cublasx-bench --mode sideways"), "--mode is \"sideways\"");
+}
+
+TEST(without_a_gpu_it_says_so_and_keeps_old_results) {
+    assert_has(run_expecting(3, "echo old > out.tsv; EMULATOR_DEVICES=0 cublasx-bench --tsv out.tsv"),
+               "no NVIDIA GPU was found");
+    assert_string_equal(run("cat out.tsv"), "old\n");
+}
+
+TEST(conjugate_gradients_converge) {
+    assert_has(run("conjugate_gradient 100"), "own kernels: 100 unknowns");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SANDBOX(the_builtin_list_has_the_published_cases),
+        IN_SANDBOX(drawn_sizes_follow_the_seed),
+        IN_SANDBOX(every_operation_type_and_option_passes_its_check),
+        IN_SANDBOX(a_wrong_result_is_not_timed_and_fails_the_run),
+        IN_SANDBOX(it_will_not_race_itself),
+        IN_SANDBOX(a_case_file_may_be_typed_loosely),
+        IN_SANDBOX(bad_lines_are_reported_with_their_numbers),
+        IN_SANDBOX(without_a_gpu_it_says_so_and_keeps_old_results),
+        IN_SANDBOX(conjugate_gradients_converge),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
