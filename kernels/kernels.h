@@ -17,13 +17,15 @@ enum {
     CX_PACK_BYTES = 16,
 
     /* Loads that a thread issues per operand before it uses the first. */
-    CX_UPDATE_BATCH = 2,
+    CX_UPDATE_BATCH = 1,
     CX_REDUCE_BATCH = 4,
     CX_ELEMENT_BATCH = 8, /* level 1 without packs */
-    CX_GEMV_N_BATCH = 4,
+    CX_GEMV_N_BATCH = 8,
     CX_GEMV_T_BATCH = 4,
-    CX_GATHER_BATCH = 4,
 
+    /* A level 1 reduction has at most this many partial sums, which are added in pairs, then pairs of pairs and so on.
+     */
+    CX_MAX_PARTIALS = 2 * CX_THREADS,
     CX_MAX_PARTIAL_BYTES = 24 /* the three sums of a double nrm2 */
 };
 
@@ -34,14 +36,6 @@ typedef struct {
     bool on_device;
 } cx_scalar;
 
-/* Where a reduction leaves its value: in device memory, or in a mailbox that the host polls. Each mailbox word carries
- * 32 bits of the value below a set bit, so that it is complete on its own and no fence is needed. */
-typedef struct {
-    void *address;
-    uint8_t type;
-    bool is_mailbox;
-} cx_result;
-
 /* How blocks share out sums. With one split, workers write the outputs themselves. With more, each worker publishes
  * partial sums, and blocks numbered from `workers` on gather them; see device/exchange.cuh. */
 typedef struct {
@@ -49,16 +43,18 @@ typedef struct {
     uint32_t workers;
     uint32_t splits;
     uint32_t first_block; /* added to blockIdx, for gatherers launched on their own */
+    uint16_t share;       /* partials that one thread gathers */
     uint8_t team_log2;    /* threads that gather one output */
     bool clear;           /* leave the partials zeroed for the next launch */
 } cx_exchange;
 
-/* Level 1. x and y point at element 0, wherever the increment's sign puts it. Packed kernels need unit increments,
- * and both vectors 16-byte aligned after `head` elements, where head <= n. */
+/* Level 1. x and y point at the first of `packs` loads, wherever the increment's sign puts it. In a packed kernel these
+ * are 16-byte aligned and contiguous, with `head` elements before them and `tail` after. */
 typedef struct {
     void *x, *y;
-    int64_t n, incx, incy;
-    uint32_t head;
+    int64_t packs, incx, incy;
+    uint8_t head, tail;
+    uint32_t lead; /* updates: how many tiles ahead a block prefetches */
 } cx_vectors;
 
 typedef struct {
@@ -69,9 +65,10 @@ typedef struct {
 typedef struct {
     cx_vectors vectors;
     cx_exchange exchange;
-    cx_result result;
+    void *result;    /* NULL to leave the partial sums for the host, which then adds them itself */
     cx_scalar alpha; /* axpy into one element */
-    bool conjugate;  /* dot */
+    uint8_t result_type;
+    bool conjugate; /* dot */
 } cx_reduce_params;
 
 const void *cx_axpy_kernel(cudaDataType type, bool packed);
@@ -92,6 +89,8 @@ typedef struct {
     cx_scalar alpha, beta;
     cx_exchange exchange;
     uint32_t tiles;
+    uint32_t tiles_reciprocal; /* 2^32 / tiles, rounded up, or 0 if that does not fit: divisions are slow */
+    uint32_t lanes_reciprocal; /* 2^16 / lanes, rounded up */
     uint16_t lanes, groups;
     uint16_t tile_rows; /* N */
     uint8_t step_log2;  /* T: a tile's columns are this far apart */

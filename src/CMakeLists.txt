@@ -8,7 +8,7 @@ add_library(cublasx_host OBJECT
   report/report.c report/status.c
   backend/backend.c backend/settings.c
   stream/context.c stream/driver.c stream/functions.c stream/launch.c stream/mailbox.c stream/memory.c stream/scratch.c
-  blas/operands.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
+  blas/types.c blas/operands.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
   blas/axpy.c blas/copy.c blas/dot.c blas/gemv.c blas/nrm2.c blas/scal.c
   handle/handle.c handle/per_thread.c
   x/forward.c x/routines.c x/serve.c
@@ -35,7 +35,7 @@ function(cublasx_add_library name kind)
   add_library(cublasx::${name} ALIAS ${name})
   set_target_properties(${name} PROPERTIES OUTPUT_NAME cublasx LINKER_LANGUAGE C)
   target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${name} PUBLIC cublasx_cuda_headers PRIVATE cublasx_cuda_runtime Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${name} PUBLIC cublasx_cuda_headers PRIVATE cublasx_cuda_runtime Threads::Threads ${CMAKE_DL_LIBS} m)
 endfunction()
 
 cublasx_add_library(cublasx_static STATIC)

@@ -41,11 +41,11 @@ plant() {
 for test in level1 gemv edges; do
     tests_pass $test
 done
-plant "the last element is dropped" level1 level1/sweep.cuh "index < vectors.n ?" "index < vectors.n - 1 ?"
-plant "an element past the end is written" level1 level1/sweep.cuh "index < vectors.n ?" "index <= vectors.n ?"
+plant "the last element is dropped" level1 level1/sweep.cuh "offset < vectors.tail" "offset < vectors.tail - 1"
+plant "an element past the end is written" level1 level1/sweep.cuh "offset < vectors.tail" "offset <= vectors.tail"
 plant "a barrier is missing" level1 device/team.cuh "sync_block();" ""
-plant "partial sums are left for the next call" level1 device/exchange.cuh "exchange.clear" "false"
-plant "the previous kernel is not waited for" edges level1/update.cuh "begin();" ""
+plant "partial sums are left for the next call" level1 device/exchange.cuh "clear && w" "!clear && w"
+plant "the previous kernel is not waited for" edges level1/update.cuh "wait_for_predecessor();" ""
 plant "y is read although beta is 0" edges level2/gemv.cuh "is_zero(beta)" "false"
 plant "fp8 saturates" edges device/elements.cuh "> 464.0F" "> 4640.0F"
 plant "a neighbouring column's NaN leaks in" gemv level2/gemv_t.cu ".masked(keep)" ""

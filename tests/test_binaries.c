@@ -11,7 +11,7 @@ TEST(the_library_exports_only_its_own_names) {
 
 TEST(the_library_needs_only_the_c_library) {
     assert_string_equal(
-        run("readelf -d " LIBRARY " | grep NEEDED | grep -c -v -E 'lib(c|dl|pthread|rt)\\.so|ld-linux' || true"),
+        run("readelf -d " LIBRARY " | grep NEEDED | grep -c -v -E 'lib(c|m|dl|pthread|rt)\\.so|ld-linux' || true"),
         "0\n");
 }
 

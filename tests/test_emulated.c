@@ -16,12 +16,15 @@ static void become(int multiprocessors, int ptx_version) {
 
 static void try_split_sums(void) {
     trial wide = plain_trial(CUDA_R_32F, 7, 9001), tall = plain_trial(CUDA_R_32F, 20001, 3);
-    const trial vectors = plain_trial(CUDA_R_32F, 1, 60000);
+    trial vectors = plain_trial(CUDA_R_32F, 1, 60000);
     tall.trans = CUBLAS_OP_T;
     try_gemv(&wide);
     try_gemv(&tall);
     try_dot(&vectors);
+    vectors.device_scalars = true;
+    try_dot(&vectors);
     try_nrm2(&vectors);
+    assert_ok(cublasx_set_pointer_mode(handle, CUBLAS_POINTER_MODE_HOST));
 }
 
 TEST(shapes_suit_gpus_of_every_size) {

@@ -122,9 +122,54 @@ TEST(axpy_may_add_a_vector_to_itself) {
 /* This NaN is the one value that a partial sum cannot be published as. */
 TEST(a_nan_with_every_bit_set_reaches_the_result) {
     operand *x = new_vector(CUDA_R_64F, INPUT, 100000, 1, 0);
-    double result = 0;
-    assert_ok(cublasXdot(handle, x->rows, (double *)x->data, 1, (double *)x->data, 1, &result));
-    assert_true(isnan(result));
+    for (int mode = 0; mode < 2; mode++) {
+        assert_ok(cublasx_set_pointer_mode(handle, (cublasPointerMode_t)mode));
+        scalar result = new_scalar(CUDA_R_64F, 0);
+        assert_ok(
+            cublasXdot(handle, x->rows, (double *)x->data, 1, (double *)x->data, 1, (double *)address_of(&result)));
+        assert_true(isnan(creal(value_of(&result))));
+    }
+}
+
+/* The host adds and rounds a host result, and a kernel a device result. */
+TEST(both_pointer_modes_give_the_same_bits) {
+    skip_if_cublas_serves("dot", CUDA_R_32F);
+    for (size_t round = 0; round < (size_t)FORMAT_COUNT * 6; round++) {
+        const cudaDataType type = number_formats[round % FORMAT_COUNT].type,
+                           wanted = round / FORMAT_COUNT % 2 ? type : compute_type_of(type);
+        const int64_t n = round < FORMAT_COUNT ? scaled(2500000, 100000) : draw_size(scaled(500000, 50000));
+        operand *x = fill_randomly(new_vector(type, INPUT, n + 1, 1, 0), FRACTIONS);
+        number results[2][2];
+        for (int mode = 0; mode < 2; mode++) {
+            assert_ok(cublasx_set_pointer_mode(handle, (cublasPointerMode_t)mode));
+            scalar dot = new_scalar(wanted, 0), norm = new_scalar(real_type_of(wanted), 0);
+            assert_ok(cublasx_dot(handle, n, x->data, 1, (char *)x->data + round % 2 * format_of(type)->bytes, 1,
+                                  address_of(&dot), type, dot.type));
+            assert_ok(cublasx_nrm2(handle, n, x->data, 1, address_of(&norm), type, norm.type));
+            results[mode][0] = value_of(&dot);
+            results[mode][1] = value_of(&norm);
+        }
+        assert_true(same_number(results[0][0], results[1][0]) && same_number(results[0][1], results[1][1]));
+        free_operands();
+    }
+}
+
+TEST(a_narrow_host_result_is_rounded_to_nearest) {
+    const cudaDataType types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_8F_E4M3, CUDA_R_8F_E5M2};
+    for (size_t t = 0; t < COUNT(types); t++) {
+        enum { PAIRS = 400 };
+        const size_t size = format_of(types[t])->bytes;
+        operand *x = new_vector(types[t], INPUT, PAIRS + 1, 1, 0);
+        for (int i = 0; i <= PAIRS; i++)
+            x->values[i] = load_number(types[t], &(int64_t){random_integer(&draws, 0, UINT16_MAX)});
+        const char *pair = upload(x)->data;
+        for (int i = 0; i < PAIRS; i++, pair += size) {
+            scalar product = new_scalar(types[t], 7);
+            assert_ok(cublasx_dot(handle, 1, pair, 1, pair + size, 1, address_of(&product), types[t], types[t]));
+            assert_true(same_number(value_of(&product), round_number(types[t], (float)creal(x->values[i]) *
+                                                                                   (float)creal(x->values[i + 1]))));
+        }
+    }
 }
 
 TEST(reductions_repeat_bit_for_bit) {
@@ -151,6 +196,8 @@ int main(void) {
         ON_GPU(copy_keeps_every_bit),
         ON_GPU(axpy_may_add_a_vector_to_itself),
         ON_GPU(a_nan_with_every_bit_set_reaches_the_result),
+        ON_GPU(both_pointer_modes_give_the_same_bits),
+        ON_GPU(a_narrow_host_result_is_rounded_to_nearest),
         ON_GPU(reductions_repeat_bit_for_bit),
     };
     return RUN_ON_GPU(tests);

@@ -26,64 +26,80 @@ CX_DEVICE unsigned exchange_block(const cx_exchange &exchange) {
     return exchange.first_block + block_index();
 }
 
+template <typename Word>
+CX_DEVICE void publish_word(Word *place, Word word) {
+    store_coherent(place, ~word ? ~word : Word{1});
+}
+
 template <typename Sum>
 CX_DEVICE void publish(const cx_exchange &exchange, int64_t output, unsigned split, Sum sum) {
     using Form = Published<Sum>;
     const auto words = bit_cast<typename Form::Words>(sum);
     CX_UNROLL
-    for (int w = 0; w < Form::count; w++) {
-        const typename Form::Word encoded = ~words.at[w];
-        store_coherent(Form::place(exchange, output, split) + w, encoded ? encoded : typename Form::Word{1});
-    }
+    for (int w = 0; w < Form::count; w++)
+        publish_word(Form::place(exchange, output, split) + w, words.at[w]);
 }
 
-// The sum of the partials of one output at splits first, first + step, ..., for one batch.
+// For a single output whose sum the block's first threads all hold. A word each makes one transaction, which matters
+// when the partials are in host memory.
 template <typename Sum>
-CX_DEVICE Sum collect(const cx_exchange &exchange, int64_t output, unsigned first, unsigned step) {
+CX_DEVICE void publish_together(const cx_exchange &exchange, unsigned split, Sum sum) {
     using Form = Published<Sum>;
-    using Word = typename Form::Word;
-    typename Form::Words batch[CX_GATHER_BATCH];
-    const auto each_word = [&](auto visit) {
-        CX_UNROLL
-        for (unsigned k = 0; k < CX_GATHER_BATCH; k++) {
-            CX_UNROLL
-            for (int w = 0; w < Form::count; w++)
-                visit(batch[k].at[w], first + k * step < exchange.splits,
-                      Form::place(exchange, output, first + k * step) + w);
-        }
-    };
+    const auto words = bit_cast<typename Form::Words>(sum);
+    typename Form::Word word = words.at[0];
+    CX_UNROLL
+    for (unsigned w = 1; w < Form::count; w++)
+        word = thread_index() == w ? words.at[w] : word;
+    if (thread_index() < Form::count)
+        publish_word(Form::place(exchange, 0, split) + thread_index(), word);
+}
+
+// The sum of `count` neighbouring partials, at most Batch, once they have all been published.
+template <typename Sum, int Batch>
+CX_DEVICE Sum collect(typename Published<Sum>::Word *place, int count, bool clear) {
+    using Word = typename Published<Sum>::Word;
+    constexpr int words = Published<Sum>::count;
+    Values<Word, Batch * words> batch;
     for (;;) {
         bool complete = true;
-        each_word([&](Word &word, bool exists, Word *place) { word = exists ? load_coherent(place) : ~Word{0}; });
-        each_word([&](Word &word, bool, Word *) { complete &= word != 0; });
+        CX_UNROLL
+        for (int w = 0; w < Batch * words; w++)
+            batch.at[w] = w / words < count ? load_coherent(place + w) : ~Word{0};
+        CX_UNROLL
+        for (int w = 0; w < Batch * words; w++)
+            complete &= batch.at[w] != 0;
         if (complete)
             break;
         back_off();
     }
-    each_word([&](Word &word, bool exists, Word *place) {
-        word = ~word;
-        if (exists && exchange.clear)
-            *place = 0;
-    });
-    Sum sum{};
     CX_UNROLL
-    for (unsigned k = 0; k < CX_GATHER_BATCH; k++)
-        sum = sum + bit_cast<Sum>(batch[k]);
+    for (int w = 0; w < Batch * words; w++) {
+        batch.at[w] = ~batch.at[w];
+        if (clear && w / words < count)
+            place[w] = 0;
+    }
+    const auto partials = bit_cast<Values<Sum, Batch>>(batch);
+    Sum sum = partials.at[0];
+    CX_UNROLL
+    for (int k = 1; k < Batch; k++)
+        sum = sum + partials.at[k];
     return sum;
 }
 
 // A gatherer's whole job: calls emit(output, sum), in one thread, for each of its share of the outputs.
 template <typename Sum, typename Emit>
 CX_DEVICE void gather(const cx_exchange &exchange, int64_t outputs, Emit emit) {
-    const unsigned team = 1U << exchange.team_log2, member = thread_index() & (team - 1);
-    const unsigned output =
-        ((exchange_block(exchange) - exchange.workers) * CX_THREADS + thread_index()) >> exchange.team_log2;
+    constexpr int batch = sizeof(Sum) > 8 ? 2 : 32 / sizeof(Sum);
+    admit_successor();
+    const unsigned thread = (exchange_block(exchange) - exchange.workers) * CX_THREADS + thread_index();
+    const unsigned output = thread >> exchange.team_log2, member = thread - (output << exchange.team_log2);
+    const int first = static_cast<int>(member * exchange.share), left = static_cast<int>(exchange.splits) - first;
+    const int count = output >= outputs ? 0 : left < exchange.share ? left : exchange.share;
+    auto *place = Published<Sum>::place(exchange, output, first);
     Sum sum{};
-    if (output < outputs) {
-        CX_ROLLED
-        for (unsigned first = member; first < exchange.splits; first += CX_GATHER_BATCH * team)
-            sum = sum + collect<Sum>(exchange, output, first, team);
-    }
+    CX_ROLLED
+    for (int done = 0; done < count; done += batch, place += batch * Published<Sum>::count)
+        sum = sum + collect<Sum, batch>(place, count - done, exchange.clear);
     sum = team_sum(sum, exchange.team_log2);
     if (output < outputs && member == 0)
         emit(output, sum);

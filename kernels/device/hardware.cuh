@@ -1,6 +1,9 @@
 // Everything that needs a GPU, behind names. The emulator supplies the same names in tests/emulator/hardware.h.
 #pragma once
 
+#include <string.h>
+#include <type_traits>
+
 #include "kernels.h"
 
 #ifdef CUBLASX_EMULATOR
@@ -11,6 +14,7 @@
 #define CX_KERNEL(blocks_per_sm) __global__ __launch_bounds__(CX_THREADS, blocks_per_sm) void
 #define CX_SHARED(Type, name, count) __shared__ __align__(16) Type name[count]
 #define CX_UNROLL _Pragma("unroll")
+#define CX_UNROLL_4 _Pragma("unroll 4")
 #define CX_ROLLED _Pragma("unroll 1")
 
 namespace cx {
@@ -43,7 +47,8 @@ CX_DEVICE void wait_for_predecessor() {
 #endif
 }
 
-// Lets the next kernel start, as far as its own wait.
+// Lets the next kernel start, as far as its own wait. Call it at the last round of loads: that kernel's prefetches then
+// keep DRAM busy while this one finishes. Any earlier and they are evicted before they are used.
 CX_DEVICE void admit_successor() {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.launch_dependents;");
@@ -53,6 +58,57 @@ CX_DEVICE void admit_successor() {
 // Allowed before the wait: L2 is coherent, and a prefetch never faults.
 CX_DEVICE void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+// The same for a whole run of 16-byte packs, from one thread.
+CX_DEVICE void prefetch_run([[maybe_unused]] const void *address, [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
+#endif
+}
+
+// Spelled out, because the compiler sometimes splits a plain 16-byte access into four.
+CX_DEVICE uint4 load_16_bytes(const void *address) {
+    uint4 v;
+    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                 : "l"(address));
+    return v;
+}
+
+CX_DEVICE void store_16_bytes(void *address, uint4 v) {
+    asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w)
+                 : "memory");
+}
+
+// Hides how a value was made, so that the compiler keeps it and does not work it out again with 64-bit multiplies.
+template <typename Word64>
+CX_DEVICE Word64 opaque(Word64 value) {
+    asm("" : "+l"(value));
+    return value;
+}
+
+// A load from global memory, which the compiler could not tell from an opaque address.
+template <typename T>
+CX_DEVICE T load_element(const T *address) {
+    using Part = std::conditional_t<alignof(T) == 8, uint64_t, uint32_t>;
+    constexpr int count = sizeof(T) / alignof(T);
+    Part parts[count];
+    CX_UNROLL
+    for (int p = 0; p < count; p++) {
+        const char *from = reinterpret_cast<const char *>(address) + p * alignof(T);
+        if constexpr (alignof(T) == 1)
+            asm volatile("ld.global.u8 %0, [%1];" : "=r"(parts[p]) : "l"(from));
+        else if constexpr (alignof(T) == 2)
+            asm volatile("ld.global.u16 %0, [%1];" : "=r"(parts[p]) : "l"(from));
+        else if constexpr (alignof(T) == 4)
+            asm volatile("ld.global.u32 %0, [%1];" : "=r"(parts[p]) : "l"(from));
+        else
+            asm volatile("ld.global.u64 %0, [%1];" : "=l"(parts[p]) : "l"(from));
+    }
+    T element;
+    memcpy(&element, parts, sizeof element);
+    return element;
 }
 
 // Single words that other blocks, or the host, see whole.
@@ -69,13 +125,9 @@ CX_DEVICE Word load_coherent(const Word *address) {
 template <typename Word>
 CX_DEVICE void store_coherent(Word *address, Word word) {
     if constexpr (sizeof(Word) == 4)
-        asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(address), "r"(word) : "memory");
+        asm volatile("st.relaxed.sys.global.u32 [%0], %1;" ::"l"(address), "r"(word) : "memory");
     else
-        asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
-}
-
-CX_DEVICE void store_to_host(uint64_t *address, uint64_t word) {
-    asm volatile("st.relaxed.sys.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
+        asm volatile("st.relaxed.sys.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
 }
 
 // The body of a loop that waits for another block.
@@ -86,11 +138,9 @@ CX_DEVICE void back_off() {}
 
 namespace cx {
 
-// Every kernel calls this once it has prefetched its first loads. Admitting the successor only after the wait keeps
-// the overlap to two kernels, which measured best.
-CX_DEVICE void begin() {
-    wait_for_predecessor();
-    admit_successor();
+template <typename T>
+CX_DEVICE T *advanced(T *address, int64_t bytes) {
+    return reinterpret_cast<T *>(opaque(reinterpret_cast<uint64_t>(address) + static_cast<uint64_t>(bytes)));
 }
 
 } // namespace cx

@@ -19,8 +19,19 @@ struct Pack {
     // Kept as loaded until used, so that loads in flight take the fewest registers.
     std::conditional_t<Packed, uint4, T> raw;
 
-    static CX_DEVICE Pack load(const T *address) { return {*reinterpret_cast<const decltype(raw) *>(address)}; }
-    CX_DEVICE void store(T *address) const { *reinterpret_cast<decltype(raw) *>(address) = raw; }
+    static CX_DEVICE Pack load(const T *address) {
+        if constexpr (Packed)
+            return {load_16_bytes(address)};
+        else
+            return {load_element(address)};
+    }
+
+    CX_DEVICE void store(T *address) const {
+        if constexpr (Packed)
+            store_16_bytes(address, raw);
+        else
+            *address = raw;
+    }
 
     CX_DEVICE Wide widened() const {
         if constexpr (!Packed) {
@@ -58,7 +69,7 @@ struct Pack {
     static CX_DEVICE uint4 mask(int first, int end) {
         const auto bits_below = [](int element, int word) -> uint32_t {
             const int bits = element * 8 * static_cast<int>(sizeof(T)) - 32 * word;
-            return bits <= 0 ? 0U : bits >= 32 ? ~0U : (1U << bits) - 1;
+            return ~static_cast<uint32_t>(~uint64_t{0} << (bits < 0 ? 0 : bits > 32 ? 32 : bits));
         };
         Values<uint32_t, 4> words;
         CX_UNROLL

@@ -22,21 +22,9 @@ CX_DEVICE Compute<T> read_scalar(const cx_scalar &scalar) {
 }
 
 template <typename T>
-CX_DEVICE void write_result(const cx_result &result, Compute<T> value) {
-    with_companion_type<T>(result.type, [&](auto type) {
-        using V = decltype(type);
-        const V element = narrow<V>(value);
-        if (!result.is_mailbox) {
-            *static_cast<V *>(result.address) = element;
-            return;
-        }
-        constexpr int count = (sizeof(V) + 3) / 4;
-        uint32_t words[count] = {};
-        memcpy(words, &element, sizeof element);
-        CX_UNROLL
-        for (int word = 0; word < count; word++)
-            store_to_host(static_cast<uint64_t *>(result.address) + word, uint64_t{1} << 32 | words[word]);
-    });
+CX_DEVICE void write_result(void *result, int tag, Compute<T> value) {
+    with_companion_type<T>(tag,
+                           [&](auto type) { *static_cast<decltype(type) *>(result) = narrow<decltype(type)>(value); });
 }
 
 } // namespace cx

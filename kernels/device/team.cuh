@@ -9,12 +9,15 @@ namespace cx {
 template <typename Sum>
 CX_DEVICE Sum warp_team_sum(Sum sum, unsigned team_log2) {
     constexpr int count = sizeof(Sum) / 4;
-    for (unsigned distance = 1; distance < 1U << team_log2; distance *= 2) {
+    if (team_log2 == 0)
+        return sum;
+    CX_UNROLL
+    for (unsigned level = 0; level < 5; level++) {
         auto words = bit_cast<Values<uint32_t, count>>(sum);
         CX_UNROLL
         for (int word = 0; word < count; word++)
-            words.at[word] = shuffle_xor(words.at[word], distance);
-        sum = sum + bit_cast<Sum>(words);
+            words.at[word] = shuffle_xor(words.at[word], 1U << level);
+        sum = level < team_log2 ? sum + bit_cast<Sum>(words) : sum;
     }
     return sum;
 }
@@ -34,6 +37,7 @@ CX_DEVICE Sum team_sum(Sum sum, unsigned team_log2) {
     return warp_team_sum(warp_sums[(warp + lane) % warps], team_log2 - warp_log2);
 }
 
+// The first eight threads get the sum.
 template <typename Sum>
 CX_DEVICE Sum block_sum(Sum sum) {
     static_assert(CX_THREADS == 1 << 8);
@@ -46,10 +50,11 @@ template <typename Term, typename Emit>
 CX_DEVICE void sum_each(unsigned outputs, unsigned terms, unsigned team_log2, Term term, Emit emit) {
     const unsigned team = 1U << team_log2, member = thread_index() & (team - 1);
     CX_ROLLED
-    for (unsigned first = 0; first < outputs; first += CX_THREADS >> team_log2) {
-        const unsigned output = first + (thread_index() >> team_log2);
+    for (unsigned thread = thread_index(); (thread & ~(CX_WARP - 1U)) >> team_log2 < outputs; thread += CX_THREADS) {
+        const unsigned output = thread >> team_log2;
         decltype(term(0U, 0U)) sum{};
         if (output < outputs) {
+            CX_UNROLL_4
             for (unsigned i = member; i < terms; i += team)
                 sum = sum + term(output, i);
         }

@@ -38,8 +38,8 @@ struct AxpySum {
         each_value(x, y, [&](Sum value, Sum) { total = total + value; });
         return total;
     }
-    CX_DEVICE void finish(const cx_result &result, Sum total) const {
-        T *y = static_cast<T *>(result.address);
+    CX_DEVICE void finish(const cx_reduce_params &params, Sum total) const {
+        T *y = static_cast<T *>(params.result);
         *y = narrow<T>(multiply_add(alpha, total, widen(*y)));
     }
 };

@@ -17,7 +17,9 @@ struct Dot {
         each_value(x, y, [&](Sum a, Sum b) { total = multiply_add(conjugate_if(conjugate, a), b, total); });
         return total;
     }
-    CX_DEVICE void finish(const cx_result &result, Sum total) const { write_result<T>(result, total); }
+    CX_DEVICE void finish(const cx_reduce_params &params, Sum total) const {
+        write_result<T>(params.result, params.result_type, total);
+    }
 };
 
 } // namespace cx

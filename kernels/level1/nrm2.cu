@@ -1,27 +1,20 @@
 #include "level1/reduce.cuh"
+#include "norm.h"
 
 namespace cx {
 
-// Sums of squares in three ranges, after Blue's algorithm: of values scaled up, as they are, and scaled down.
+// The three sums of norm.h.
 template <typename R>
 struct Squares {
     R small, medium, large;
 
-    // `scale` lifts the least subnormal to where its square is normal. A batch whose plain sum lies between 1 / limit
-    // and limit lost nothing that matters to underflow, and leaves room for the other batches.
-    static constexpr R scale = sizeof(R) == 4 ? R(0x1p86) : R(0x1p563);
+    // A batch whose plain sum lies between 1 / limit and limit lost nothing that matters to underflow, and leaves room
+    // for the other batches.
+    static constexpr R scale = R(sizeof(R) == 4 ? CX_FLOAT_NORM_SCALE : CX_DOUBLE_NORM_SCALE);
     static constexpr R limit = sizeof(R) == 4 ? R(0x1p88) : R(0x1p900);
 
     CX_DEVICE Squares operator+(Squares other) const {
         return {small + other.small, medium + other.medium, large + other.large};
-    }
-
-    CX_DEVICE R root() const {
-        constexpr R shrink = 1 / scale;
-        const R squares = large != 0    ? large + medium * shrink * shrink
-                          : medium != 0 ? medium + small * shrink * shrink
-                                        : small;
-        return sqrt(squares) * (large != 0 ? scale : medium != 0 ? R(1) : shrink);
     }
 };
 
@@ -64,8 +57,10 @@ struct Nrm2 {
         return {0, plain, 0};
     }
 
-    CX_DEVICE void finish(const cx_result &result, Sum total) const {
-        write_result<std::conditional_t<is_complex<T>, R, T>>(result, total.root());
+    CX_DEVICE void finish(const cx_reduce_params &params, Sum total) const {
+        write_result<std::conditional_t<is_complex<T>, R, T>>(
+            params.result, params.result_type,
+            static_cast<R>(cx_norm_of(total.small, total.medium, total.large, Sum::scale)));
     }
 };
 

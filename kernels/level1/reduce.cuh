@@ -9,51 +9,51 @@ namespace cx {
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
 reduce_kernel(const cx_reduce_params params) {
-    using Tiles = Sweep<T, Packed, CX_REDUCE_BATCH>;
-    using Load = typename Tiles::Load;
+    using Share = Tile<T, Packed, CX_REDUCE_BATCH>;
     using Sum = typename Operation::Sum;
-    const Tiles tiles{params.vectors};
+    constexpr bool reads_y = Operation::reads_y;
+    const cx_vectors &vectors = params.vectors;
     const cx_exchange &exchange = params.exchange;
     const unsigned block = exchange_block(exchange);
     const bool works = block < exchange.workers;
 
-    if (works)
-        tiles.template prefetch_tile<true, Operation::reads_y>(block);
-    begin();
+    Share tile(vectors, block);
+    if (works) {
+        tile.prefetch_from(vectors.x, vectors.incx);
+        if (reads_y)
+            tile.prefetch_from(vectors.y, vectors.incy);
+    }
+    wait_for_predecessor();
     const Operation operation(params);
     if (operation.idle())
         return;
     if (!works) {
-        gather<Sum>(exchange, 1, [&](unsigned, Sum total) { operation.finish(params.result, total); });
+        gather<Sum>(exchange, 1, [&](unsigned, Sum total) { operation.finish(params, total); });
         return;
     }
 
     Sum sum{};
+    visit_fringe<T, Packed>(vectors, [&](int64_t offset) {
+        using One = Values<Pack<T, false>, 1>;
+        sum = operation.sum(One{fringe_element<T>(vectors.x, offset)},
+                            reads_y ? One{fringe_element<T>(vectors.y, offset)} : One{});
+    });
     CX_ROLLED
-    for (int64_t tile = block; tile * Tiles::tile_packs < tiles.packs(); tile += exchange.workers) {
-        Load x[Tiles::batch] = {}, y[Tiles::batch] = {};
-        tiles.each_pack(tile, [&](int k, int64_t pack) {
-            x[k] = Load::load(tiles.x(pack));
-            if (Operation::reads_y)
-                y[k] = Load::load(tiles.y(pack));
-        });
-        // A batch is summed apart from the total, which keeps long sums accurate. Missing packs are zeros.
-        sum = sum + operation.sum(x, y);
-    }
-    if (const int64_t index = tiles.fringe_element(); index >= 0) {
-        using One = Pack<T, false>;
-        const One x[1] = {One::load(static_cast<T *>(params.vectors.x) + index)};
-        const One y[1] = {Operation::reads_y ? One::load(static_cast<T *>(params.vectors.y) + index) : One{}};
+    for (int64_t index = block; tile.reach > 0; tile = Share(vectors, index += exchange.workers)) {
+        const auto x = tile.load(vectors.x, vectors.incx);
+        const auto y = reads_y ? tile.load(vectors.y, vectors.incy) : typename Share::Batch{};
+        if ((index + exchange.workers) * Share::packs >= vectors.packs)
+            admit_successor();
+        // A batch is summed apart from the total, which keeps long sums accurate.
         sum = sum + operation.sum(x, y);
     }
 
+    admit_successor();
     sum = block_sum(sum);
-    if (thread_index() != 0)
-        return;
-    if (exchange.splits == 1)
-        operation.finish(params.result, sum);
-    else
-        publish(exchange, 0, block, sum);
+    if (!params.result || exchange.splits > 1)
+        publish_together(exchange, block, sum);
+    else if (thread_index() == 0)
+        operation.finish(params, sum);
 }
 
 template <typename T, typename Operation>
@@ -64,10 +64,10 @@ const void *reduce_entry(bool packed) {
 
 // Calls visit(x value, y value) for every element of two batches.
 template <typename Load, int Batch, typename Visit>
-CX_DEVICE void each_value(const Load (&x)[Batch], const Load (&y)[Batch], Visit visit) {
+CX_DEVICE void each_value(const Values<Load, Batch> &x, const Values<Load, Batch> &y, Visit visit) {
     CX_UNROLL
     for (int k = 0; k < Batch; k++) {
-        const auto xs = x[k].widened(), ys = y[k].widened();
+        const auto xs = x.at[k].widened(), ys = y.at[k].widened();
         CX_UNROLL
         for (int e = 0; e < Load::size; e++)
             visit(xs.at[e], ys.at[e]);

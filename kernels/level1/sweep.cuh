@@ -6,56 +6,59 @@
 
 namespace cx {
 
-// The vectors as tiles of Batch packs a thread. Elements outside whole packs, fewer than a block's threads in all, are
-// the fringe.
+// One thread's share of a tile: a batch of packs, a block's width apart.
 template <typename T, bool Packed, int PackedBatch>
-struct Sweep {
+struct Tile {
     using Load = Pack<T, Packed>;
-    static constexpr int batch = Packed ? PackedBatch : CX_ELEMENT_BATCH;
-    static constexpr int64_t tile_packs = int64_t{batch} * CX_THREADS;
+    static constexpr int batch = Packed ? PackedBatch : sizeof(T) > 8 ? CX_ELEMENT_BATCH / 2 : CX_ELEMENT_BATCH;
+    static constexpr int packs = batch * CX_THREADS;
+    using Batch = Values<Load, batch>;
 
-    const cx_vectors &vectors;
+    int64_t first; // this thread's first pack
+    int reach;     // packs from there to the end, or the tile's end
 
-    CX_DEVICE int64_t packs() const {
-        return Packed ? static_cast<uint64_t>(vectors.n - vectors.head) / Load::size : vectors.n;
+    CX_DEVICE Tile(const cx_vectors &vectors, int64_t tile) : first(tile * packs + thread_index()) {
+        const int64_t left = vectors.packs - tile * packs;
+        reach = static_cast<int>(left < 0 ? 0 : left < packs ? left : packs) - static_cast<int>(thread_index());
     }
-    CX_DEVICE T *x(int64_t pack) const { return address(vectors.x, vectors.incx, pack); }
-    CX_DEVICE T *y(int64_t pack) const { return address(vectors.y, vectors.incy, pack); }
 
-    // Calls visit(k, pack) for those of this thread's packs in the tile that exist.
+    // Calls visit(k, address) for each of the packs that exists.
     template <typename Visit>
-    CX_DEVICE void each_pack(int64_t tile, Visit visit) const {
-        const int64_t first = tile * tile_packs + thread_index(), left = packs() - first;
-        const int reach = static_cast<int>(left < 0 ? 0 : left < tile_packs ? left : tile_packs);
+    CX_DEVICE void each_pack(void *vector, int64_t increment, Visit visit) const {
+        const int64_t step = Packed ? Load::size : increment;
+        T *address = static_cast<T *>(vector) + first * step;
         CX_UNROLL
         for (int k = 0; k < batch; k++) {
             if (k * CX_THREADS < reach)
-                visit(k, first + int64_t{k} * CX_THREADS);
+                visit(k, address);
+            address =
+                Packed ? address + CX_THREADS * step : advanced(address, step * (CX_THREADS * int64_t{sizeof(T)}));
         }
     }
 
-    template <bool X, bool Y>
-    CX_DEVICE void prefetch_tile(int64_t tile) const {
-        each_pack(tile, [&](int, int64_t pack) {
-            if (X)
-                prefetch(x(pack));
-            if (Y)
-                prefetch(y(pack));
-        });
+    CX_DEVICE void prefetch_from(void *vector, int64_t increment) const {
+        each_pack(vector, increment, [](int, const T *address) { prefetch(address); });
     }
 
-    // The index of this thread's fringe element, or -1. The first block has them all.
-    CX_DEVICE int64_t fringe_element() const {
-        if (!Packed || block_index() != 0)
-            return -1;
-        const int64_t index = thread_index() + (thread_index() < vectors.head ? 0 : packs() * Load::size);
-        return index < vectors.n ? index : -1;
-    }
-
-  private:
-    CX_DEVICE T *address(void *start, int64_t increment, int64_t pack) const {
-        return static_cast<T *>(start) + (Packed ? vectors.head + pack * Load::size : pack * increment);
+    // Missing packs are zeros.
+    CX_DEVICE Batch load(void *vector, int64_t increment) const {
+        Batch loaded{};
+        each_pack(vector, increment, [&](int k, const T *address) { loaded.at[k] = Load::load(address); });
+        return loaded;
     }
 };
+
+// The elements before and after the packs belong to the first threads of the first block. Calls visit(offset) for one.
+template <typename T, bool Packed, typename Visit>
+CX_DEVICE void visit_fringe(const cx_vectors &vectors, Visit visit) {
+    const int offset = static_cast<int>(thread_index()) - vectors.head;
+    if (Packed && block_index() == 0 && offset < vectors.tail)
+        visit(offset < 0 ? offset : vectors.packs * Pack<T, Packed>::size + offset);
+}
+
+template <typename T>
+CX_DEVICE Pack<T, false> fringe_element(const void *vector, int64_t offset) {
+    return Pack<T, false>::load(static_cast<const T *>(vector) + offset);
+}
 
 } // namespace cx

@@ -9,30 +9,37 @@ namespace cx {
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
 update_kernel(const cx_update_params params) {
-    using Tiles = Sweep<T, Packed, CX_UPDATE_BATCH>;
-    using Load = typename Tiles::Load;
-    const Tiles tiles{params.vectors};
-    tiles.template prefetch_tile<Operation::reads_x, Operation::reads_y>(block_index());
-    begin();
+    using Share = Tile<T, Packed, CX_UPDATE_BATCH>;
+    constexpr bool reads_x = Operation::reads_x, reads_y = Operation::reads_y;
+    const cx_vectors &vectors = params.vectors;
+    const Share tile(vectors, block_index());
+    if (reads_x)
+        tile.prefetch_from(vectors.x, vectors.incx);
+    if (reads_y)
+        tile.prefetch_from(vectors.y, vectors.incy);
+    wait_for_predecessor();
+    admit_successor();
     const Operation operation(params.alpha);
     if (operation.idle())
         return;
 
-    Load x[Tiles::batch] = {}, y[Tiles::batch] = {};
-    tiles.each_pack(block_index(), [&](int k, int64_t pack) {
-        if (Operation::reads_x)
-            x[k] = Load::load(tiles.x(pack));
-        if (Operation::reads_y)
-            y[k] = Load::load(tiles.y(pack));
-    });
-    if (const int64_t index = tiles.fringe_element(); index >= 0) {
-        using One = Pack<T, false>;
-        T *target = static_cast<T *>(params.vectors.y) + index;
-        operation(Operation::reads_x ? One::load(static_cast<T *>(params.vectors.x) + index) : One{},
-                  Operation::reads_y ? One::load(target) : One{})
-            .store(target);
+    const auto x = reads_x ? tile.load(vectors.x, vectors.incx) : typename Share::Batch{};
+    const auto y = reads_y ? tile.load(vectors.y, vectors.incy) : typename Share::Batch{};
+    // Asking for a later block's tile keeps DRAM busy while blocks end and start.
+    if (const Share next(vectors, int64_t{block_index()} + vectors.lead);
+        Packed && thread_index() == 0 && next.reach > 0) {
+        if (reads_x)
+            prefetch_run(static_cast<uint4 *>(vectors.x) + next.first, next.reach * CX_PACK_BYTES);
+        if (reads_y)
+            prefetch_run(static_cast<uint4 *>(vectors.y) + next.first, next.reach * CX_PACK_BYTES);
     }
-    tiles.each_pack(block_index(), [&](int k, int64_t pack) { operation(x[k], y[k]).store(tiles.y(pack)); });
+    visit_fringe<T, Packed>(vectors, [&](int64_t offset) {
+        using One = Pack<T, false>;
+        operation(reads_x ? fringe_element<T>(vectors.x, offset) : One{},
+                  reads_y ? fringe_element<T>(vectors.y, offset) : One{})
+            .store(static_cast<T *>(vectors.y) + offset);
+    });
+    tile.each_pack(vectors.y, vectors.incy, [&](int k, T *address) { operation(x.at[k], y.at[k]).store(address); });
 }
 
 template <typename T, typename Operation>

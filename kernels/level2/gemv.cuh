@@ -11,14 +11,13 @@ struct GemvPlace {
     bool works;  // this block is not a gatherer
     bool active; // and this thread is in one of its groups
 
-    // Neighbouring blocks read neighbouring memory: they differ in tile without transpose, and in split with it.
-    CX_DEVICE GemvPlace(const cx_gemv_params &params, bool tiles_adjoin) {
+    // Neighbouring blocks differ in tile.
+    CX_DEVICE explicit GemvPlace(const cx_gemv_params &params) {
         const unsigned block = exchange_block(params.exchange);
-        const unsigned adjoining = tiles_adjoin ? params.tiles : params.exchange.splits;
-        const unsigned slow = block / adjoining, fast = block - slow * adjoining;
-        tile = tiles_adjoin ? fast : slow;
-        split = tiles_adjoin ? slow : fast;
-        group = thread_index() / params.lanes;
+        const auto quotient = static_cast<unsigned>(uint64_t{block} * params.tiles_reciprocal >> 32);
+        split = params.exchange.splits == 1 ? 0 : params.tiles == 1 ? block : quotient;
+        tile = block - split * params.tiles;
+        group = thread_index() * params.lanes_reciprocal >> 16;
         lane = thread_index() - group * params.lanes;
         works = block < params.exchange.workers;
         active = works && group < params.groups;
@@ -32,12 +31,24 @@ CX_DEVICE int column_shift(const cx_gemv_params &params, unsigned column) {
     return static_cast<int>((first + column * static_cast<unsigned>(params.lda)) % Pack<T, Packed>::size);
 }
 
+// x, whose type is known only at run time.
 template <typename T>
-CX_DEVICE Compute<T> read_x(const cx_gemv_params &params, int64_t index) {
-    return with_companion_type<T>(params.vector_type, [&](auto type) {
-        return widen(static_cast<const decltype(type) *>(params.x)[index * params.incx]);
-    });
-}
+struct GemvInput {
+    const void *address;
+    int64_t element_step; // bytes
+
+    CX_DEVICE GemvInput(const cx_gemv_params &params, int64_t index)
+        : element_step(params.incx *
+                       with_companion_type<T>(params.vector_type, [](auto type) { return int64_t{sizeof type}; })) {
+        address = advanced(params.x, index * element_step);
+    }
+
+    CX_DEVICE Compute<T> read(const cx_gemv_params &params, int64_t offset) const {
+        return with_companion_type<T>(params.vector_type, [&](auto type) {
+            return widen(load_element(static_cast<const decltype(type) *>(advanced(address, offset * element_step))));
+        });
+    }
+};
 
 // Takes the sums of a row or column to y. Build it after the wait.
 template <typename T>
@@ -52,14 +63,24 @@ struct GemvOutput {
     // With alpha = 0, neither A nor x may be read.
     CX_DEVICE bool needs_sums() const { return !is_zero(alpha); }
 
-    CX_DEVICE void write(int64_t index, C sum) const {
+    // Writes y at `first`, first + step and so on, as far as first + extent.
+    template <int Count>
+    CX_DEVICE void write_each(int64_t first, unsigned step, int64_t extent, const Values<C, Count> &sums) const {
         with_companion_type<T>(params.vector_type, [&](auto type) {
             using V = decltype(type);
-            V *y = static_cast<V *>(params.y) + index * params.incy;
-            const C kept = is_zero(beta) ? C{} : beta * widen(*y);
-            *y = narrow<V>(needs_sums() ? multiply_add(alpha, conjugate_if(params.conjugate, sum), kept) : kept);
+            V *y = static_cast<V *>(params.y) + first * params.incy;
+            CX_UNROLL
+            for (int k = 0; k < Count; k++, y = advanced(y, params.incy * step * int64_t{sizeof(V)})) {
+                if (int64_t{k} * step >= extent)
+                    break;
+                const C kept = is_zero(beta) ? C{} : beta * widen(*y);
+                *y = narrow<V>(needs_sums() ? multiply_add(alpha, conjugate_if(params.conjugate, sums.at[k]), kept)
+                                            : kept);
+            }
         });
     }
+
+    CX_DEVICE void write(int64_t index, C sum) const { write_each<1>(index, 0, 1, {sum}); }
 
     CX_DEVICE void deliver(int64_t index, unsigned split, C sum) const {
         if (params.exchange.splits == 1)

@@ -14,7 +14,7 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (vectors.incy != 0)
         return cx_run_update(call, cx_axpy_kernel, problem->vector_type, &(cx_update_params){vectors, alpha});
 
-    cx_reduce_params params = {.vectors = vectors, .result.address = vectors.y, .alpha = alpha};
+    cx_reduce_params params = {.vectors = vectors, .result = vectors.y, .alpha = alpha};
     params.vectors.y = NULL;
     return cx_queue_reduction(call, cx_axpy_sum_kernel, problem->vector_type, &params);
 }

@@ -1,6 +1,10 @@
 #include "blas/shapes.h"
 
-enum { BLOCKS_PER_MULTIPROCESSOR = 4 }; /* as the kernels are compiled */
+enum {
+    BLOCKS_PER_MULTIPROCESSOR = 4, /* as the kernels are compiled */
+    SHORTEST_SHARED_COLUMN = 8,    /* one thread takes the whole of a shorter one */
+    CHEAP_PARTIALS = 32 * 1024     /* gathering more costs more than the blocks gain, unless the matrix is large */
+};
 
 /* How a matrix's columns lie against 16-byte packs. */
 typedef struct {
@@ -35,7 +39,11 @@ static uint8_t team_log2_for(int64_t outputs, int64_t terms) {
 }
 
 static void split(cx_gemv_params *params, const layout *matrix, int64_t outputs, int64_t wanted) {
-    const int64_t splits = cx_max(1, cx_min(wanted, CX_MAX_SCRATCH_BYTES / matrix->sum_bytes / outputs));
+    const int64_t partials = cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes,
+                                    cx_max(CHEAP_PARTIALS, matrix->column_packs * params->n / CX_THREADS));
+    const int64_t splits = cx_max(1, cx_min(wanted, partials / outputs));
+    params->tiles_reciprocal = (uint32_t)cx_divide_up(INT64_C(1) << 32, params->tiles);
+    params->lanes_reciprocal = (uint32_t)cx_divide_up(1 << 16, params->lanes);
     params->exchange = (cx_exchange){.workers = (uint32_t)(params->tiles * splits), .splits = (uint32_t)splits};
 }
 
@@ -46,21 +54,21 @@ static int64_t power_of_two_above(int64_t least) {
     return power;
 }
 
-/* Tiles are as narrow as DRAM tolerates, since narrow tiles need few splits, unless there would be more tiles than the
- * GPU holds at once. */
-static int64_t lanes_for_n(const layout *matrix, int64_t resident) {
-    if (matrix->column_packs <= CX_WARP)
-        return cx_min(matrix->column_packs, CX_THREADS / matrix->period);
-    const int64_t narrowest = matrix->largest_shift ? 16 : 8;
-    const int64_t narrow = cx_min(CX_WARP, cx_max(narrowest, power_of_two_above(matrix->column_packs * 8 / resident)));
-    return cx_min(CX_THREADS / matrix->period,
-                  cx_max(narrow, power_of_two_above(cx_divide_up(matrix->column_packs, resident))));
+/* Narrow tiles need few splits, so they are about an eighth as many as the blocks, down to one cache line across, or
+ * two where a lane is lost to the shift. A matrix with few columns gets wide tiles, so that threads have a whole batch.
+ */
+static int64_t lanes_for_n(const layout *matrix, int64_t columns, int64_t resident) {
+    const int64_t line = matrix->largest_shift ? 16 : 8;
+    const int64_t narrow = cx_min(4 * line, cx_max(line, power_of_two_above(matrix->column_packs * 4 / resident)));
+    const int64_t wide = CX_THREADS / power_of_two_above(cx_min(CX_THREADS, columns / CX_GEMV_N_BATCH));
+    const int64_t lanes = matrix->column_packs <= CX_WARP ? CX_WARP : cx_max(narrow, wide);
+    return cx_min(cx_min(lanes, matrix->column_packs), CX_THREADS / matrix->period);
 }
 
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
     const layout matrix = layout_of(params, element_bytes);
     const int64_t resident = (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR,
-                  lanes = lanes_for_n(&matrix, resident);
+                  lanes = lanes_for_n(&matrix, params->n, resident);
     params->lanes = (uint16_t)lanes;
     params->groups = (uint16_t)(CX_THREADS / lanes / matrix.period * matrix.period);
     params->tile_rows =
@@ -68,17 +76,20 @@ bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_para
     params->tiles = (uint32_t)cx_divide_up(params->m, params->tile_rows);
     params->team_log2 = team_log2_for(params->tile_rows, params->groups);
     split(params, &matrix, params->m,
-          cx_min(resident / params->tiles, cx_divide_up(params->n, (int64_t)params->groups * 2 * CX_GEMV_N_BATCH)));
+          cx_min(cx_max(resident - CX_GATHERERS, resident / 2) / params->tiles,
+                 cx_divide_up(params->n, (int64_t)params->groups * CX_GEMV_N_BATCH)));
     return matrix.packed;
 }
 
 bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
     const layout matrix = layout_of(params, element_bytes);
     const int64_t resident = (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR,
-                  batch = (int64_t)CX_GEMV_T_BATCH * (matrix.packed ? 1 : 2);
+                  batch = matrix.packed || element_bytes == 16 ? CX_GEMV_T_BATCH : 8;
     /* Half the lanes take twice the columns, which turns two waves of blocks into one. */
     const int64_t waves = cx_divide_up(params->n, batch * resident);
-    const int64_t lanes = cx_min(waves == 2 ? CX_THREADS / 2 : CX_THREADS, matrix.column_packs);
+    const int64_t lanes = params->m < SHORTEST_SHARED_COLUMN && !matrix.packed
+                              ? 1
+                              : cx_min(waves == 2 ? CX_THREADS / 2 : CX_THREADS, matrix.column_packs);
     /* Short columns share cache lines, so a block takes neighbours; long ones need no more groups than they have. */
     const int64_t step = CX_THREADS / lanes < matrix.period || lanes >= CX_WARP ? matrix.period : 1,
                   multiple = matrix.period / step;
@@ -89,6 +100,8 @@ bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_para
     const int64_t tile_columns = params->groups * batch;
     params->tiles = (uint32_t)(cx_divide_up(params->n, tile_columns * step) * step);
     params->team_log2 = team_log2_for(tile_columns, lanes);
-    split(params, &matrix, params->n, cx_min(resident / params->tiles, cx_divide_up(matrix.column_packs, lanes * 2)));
+    split(params, &matrix, params->n,
+          cx_min(cx_max(resident - CX_GATHERERS, resident / 2) / params->tiles,
+                 cx_divide_up(matrix.column_packs, lanes * 2)));
     return matrix.packed;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "blas/shapes.h"
+#include "norm.h"
 #include "report/report.h"
 #include "stream/memory.h"
 
@@ -19,53 +20,85 @@ cx_vectors cx_vectors_of(const cx_problem *problem) {
     const int64_t incx = n == 1 ? 1 : sign * problem->incx, incy = n == 1 ? 1 : sign * problem->incy;
     return (cx_vectors){.x = cx_first_element(problem->x, problem->vector_type, n, incx),
                         .y = problem->y ? cx_first_element(problem->y, problem->vector_type, n, incy) : NULL,
-                        .n = n,
+                        .packs = n,
                         .incx = incx,
                         .incy = incy};
 }
 
 cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
                              cx_update_params *params) {
-    const cx_sweep_shape shape = cx_shape_update(cx_size_of(type), &params->vectors);
+    const cx_sweep_shape shape =
+        cx_shape_update(&call->queue.context->device, cx_size_of(type),
+                        kernel != cx_scal_kernel && kernel != cx_copy_kernel, &params->vectors);
     return cx_launch(&call->queue, kernel(type, shape.packed), params, shape.blocks);
+}
+
+static const void *shape_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
+                                   cx_reduce_params *params) {
+    const cx_sweep_shape shape = cx_shape_reduction(&call->queue.context->device, cx_size_of(type), &params->vectors);
+    params->exchange = (cx_exchange){.workers = shape.blocks, .splits = shape.blocks};
+    return kernel(type, shape.packed);
 }
 
 cublasStatus_t cx_queue_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
                                   cx_reduce_params *params) {
-    const cx_sweep_shape shape = cx_shape_reduction(&call->queue.context->device, cx_size_of(type), &params->vectors);
-    params->exchange = (cx_exchange){.workers = shape.blocks, .splits = shape.blocks};
-    return cx_launch_sums(&call->queue, kernel(type, shape.packed), params, &params->exchange, 1, CX_MAX_PARTIAL_BYTES);
+    const void *entry = shape_reduction(call, kernel, type, params);
+    return cx_launch_sums(&call->queue, entry, params, &params->exchange, 1, CX_MAX_PARTIAL_BYTES);
 }
 
-static cublasStatus_t reduce_to_device(const cx_call *call, cx_kernel_choice *kernel, const cx_problem *problem,
+static cublasStatus_t reduce_to_device(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                        cx_reduce_params *params) {
     if (!params)
         return cx_driver_result(cx_driver.MemsetD8Async((CUdeviceptr)problem->result, 0,
                                                         cx_size_of(problem->scalar_type), call->queue.stream),
                                 "clear the result");
-    params->result = (cx_result){problem->result, (uint8_t)problem->scalar_type, false};
-    return cx_queue_reduction(call, kernel, problem->vector_type, params);
+    params->result = problem->result;
+    params->result_type = (uint8_t)problem->scalar_type;
+    return cx_queue_reduction(call, reduction->kernel, problem->vector_type, params);
 }
 
-static cublasStatus_t reduce_to_host(const cx_call *call, cx_kernel_choice *kernel, const cx_problem *problem,
+/* Adds `count` partials of `width` reals each into the first, in the gatherers' order and precision, so that the result
+ * has the same bits in both pointer modes. */
+static void add_in_pairs(double *reals, size_t count, size_t width, bool single) {
+    for (size_t distance = width; distance < count * width; distance *= 2) {
+        for (size_t left = 0; left + distance < count * width; left += 2 * distance) {
+            for (double *sum = reals + left; sum < reals + left + width; sum++)
+                *sum = single ? (float)(*sum + sum[distance]) : *sum + sum[distance];
+        }
+    }
+}
+
+static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                      cx_reduce_params *params) {
     cx_mailboxes *mailboxes = &call->queue.context->mailboxes;
     cx_mailbox *mailbox = NULL;
     cublasStatus_t status = cx_mailbox_take(mailboxes, &mailbox);
     if (status)
         return status;
-    params->result = (cx_result){mailbox, (uint8_t)problem->scalar_type, true};
-    status = cx_queue_reduction(call, kernel, problem->vector_type, params);
+    const void *entry = shape_reduction(call, reduction->kernel, problem->vector_type, params);
+    params->exchange.partials = mailbox;
+    const size_t real_bytes = cx_alignment_of(cx_compute_type(problem->vector_type)), count = params->exchange.workers;
+    const size_t width = reduction->is_norm ? 3 : CUBLASX_IS_COMPLEX(problem->vector_type) ? 2 : 1;
+    double reals[CX_MAX_PARTIALS * CX_MAX_PARTIAL_BYTES / sizeof(double)];
+    status = cx_launch(&call->queue, entry, params, params->exchange.workers);
     if (!status)
-        status = cx_mailbox_receive(mailbox, call->queue.stream, problem->result, cx_size_of(problem->scalar_type));
+        status = cx_mailbox_receive(mailbox, call->queue.stream, real_bytes, count * width, reals);
     cx_mailbox_give_back(mailboxes, mailbox);
-    return status;
+    if (status)
+        return status;
+
+    const bool single = real_bytes == sizeof(float);
+    add_in_pairs(reals, count, width, single);
+    if (reduction->is_norm)
+        reals[0] = cx_norm_of(reals[0], reals[1], reals[2], single ? CX_FLOAT_NORM_SCALE : CX_DOUBLE_NORM_SCALE);
+    cx_store_result(problem->result, problem->scalar_type, reals);
+    return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cx_run_reduction(const cx_call *call, cx_kernel_choice *kernel, const cx_problem *problem,
+cublasStatus_t cx_run_reduction(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                 cx_reduce_params *params) {
     if (call->device_scalars)
-        return reduce_to_device(call, kernel, problem, params);
+        return reduce_to_device(call, reduction, problem, params);
     const bool on_host = !cx_is_device_only(problem->result);
     if (on_host && !params) {
         memset(problem->result, 0, cx_size_of(problem->scalar_type));
@@ -80,9 +113,9 @@ cublasStatus_t cx_run_reduction(const cx_call *call, cx_kernel_choice *kernel, c
                        "%s: a result on the host cannot be captured in a graph; use CUBLAS_POINTER_MODE_DEVICE",
                        call->routine);
     if (on_host)
-        return reduce_to_host(call, kernel, problem, params);
+        return reduce_to_host(call, reduction, problem, params);
     /* cuBLAS accepts a device address in host pointer mode, and the result is there when it returns. */
-    status = reduce_to_device(call, kernel, problem, params);
+    status = reduce_to_device(call, reduction, problem, params);
     return status || capturing
                ? status
                : cx_driver_result(cx_driver.StreamSynchronize(call->queue.stream), "compute the result");

@@ -6,6 +6,11 @@
 
 typedef const void *cx_kernel_choice(cudaDataType type, bool packed);
 
+typedef struct {
+    cx_kernel_choice *kernel;
+    bool is_norm; /* its sums are those of norm.h */
+} cx_reduction;
+
 /* Checks x and y, and passes if there is nothing to do. */
 bool cx_accepts_pair(const cx_call *call, const cx_problem *problem);
 
@@ -21,7 +26,7 @@ cublasStatus_t cx_queue_reduction(const cx_call *call, cx_kernel_choice *kernel,
                                   cx_reduce_params *params);
 
 /* Reduces into problem->result, wherever that is, and waits for it in host pointer mode. A NULL `params` gives 0. */
-cublasStatus_t cx_run_reduction(const cx_call *call, cx_kernel_choice *kernel, const cx_problem *problem,
+cublasStatus_t cx_run_reduction(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                 cx_reduce_params *params);
 
 #endif

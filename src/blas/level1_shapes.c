@@ -9,17 +9,25 @@ static bool align_packs(size_t element_bytes, cx_vectors *vectors) {
     if ((vectors->x && vectors->incx != 1) || (vectors->y && vectors->incy != 1) || (x - y) % CX_PACK_BYTES ||
         x % element_bytes)
         return false;
-    vectors->head = (uint32_t)cx_min(vectors->n, (int64_t)(-y % CACHE_LINE_BYTES / element_bytes));
+    const int64_t size = (int64_t)element_bytes, head = cx_min(vectors->packs, (int64_t)(-y % CACHE_LINE_BYTES) / size);
+    const int64_t bytes = (vectors->packs - head) * size;
+    vectors->head = (uint8_t)head;
+    vectors->packs = bytes / CX_PACK_BYTES;
+    vectors->tail = (uint8_t)(bytes % CX_PACK_BYTES / size);
+    vectors->x = vectors->x ? (char *)vectors->x + head * size : NULL;
+    vectors->y = vectors->y ? (char *)vectors->y + head * size : NULL;
     return true;
 }
 
 static int64_t count_tiles(const cx_vectors *vectors, size_t element_bytes, bool packed, int packed_batch) {
-    const int64_t packs = packed ? (vectors->n - vectors->head) * (int64_t)element_bytes / CX_PACK_BYTES : vectors->n;
-    return cx_max(1, cx_divide_up(packs, (int64_t)CX_THREADS * (packed ? packed_batch : CX_ELEMENT_BATCH)));
+    const int batch = packed ? packed_batch : element_bytes > 8 ? CX_ELEMENT_BATCH / 2 : CX_ELEMENT_BATCH;
+    return cx_max(1, cx_divide_up(vectors->packs, (int64_t)CX_THREADS * batch));
 }
 
-cx_sweep_shape cx_shape_update(size_t element_bytes, cx_vectors *vectors) {
+cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bool reads_both, cx_vectors *vectors) {
     const bool packed = align_packs(element_bytes, vectors);
+    /* About 3 MB ahead on an H100; much more and the tiles are evicted before their blocks start. */
+    vectors->lead = (uint32_t)(device->multiprocessors * (reads_both ? 3 : 6));
     return (cx_sweep_shape){packed, (uint32_t)count_tiles(vectors, element_bytes, packed, CX_UPDATE_BATCH)};
 }
 
@@ -27,8 +35,8 @@ cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes,
     const bool packed = align_packs(element_bytes, vectors);
     const int64_t tiles = count_tiles(vectors, element_bytes, packed, CX_REDUCE_BATCH);
     /* Sharing out costs about a microsecond, more than a second round does. One place is left for the gatherer. */
-    const int64_t most = tiles <= 2 ? 1 : (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 2 : 4) - 1;
-    const int64_t rounds = cx_divide_up(tiles, most);
-    const uint32_t blocks = (uint32_t)cx_divide_up(tiles, rounds);
-    return (cx_sweep_shape){packed, blocks};
+    const int64_t most =
+        tiles <= 2 ? 1
+                   : cx_min(CX_MAX_PARTIALS, (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1);
+    return (cx_sweep_shape){packed, (uint32_t)cx_divide_up(tiles, cx_divide_up(tiles, most))};
 }

@@ -1,5 +1,7 @@
 #include "blas/level1.h"
 
+static const cx_reduction norm = {.kernel = cx_nrm2_kernel, .is_norm = true};
+
 static bool takes_types(const cx_problem *problem) {
     return CUBLASX_NORM_FITS(problem->vector_type, problem->scalar_type);
 }
@@ -16,8 +18,8 @@ static bool accepts(const cx_call *call, const cx_problem *problem) {
 
 static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (is_empty(problem))
-        return cx_run_reduction(call, cx_nrm2_kernel, problem, NULL);
-    return cx_run_reduction(call, cx_nrm2_kernel, problem, &(cx_reduce_params){.vectors = cx_vectors_of(problem)});
+        return cx_run_reduction(call, &norm, problem, NULL);
+    return cx_run_reduction(call, &norm, problem, &(cx_reduce_params){.vectors = cx_vectors_of(problem)});
 }
 
 const cx_routine cx_nrm2 = {"nrm2", takes_types, accepts, run};

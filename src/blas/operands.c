@@ -6,39 +6,6 @@
 #include "report/report.h"
 #include "stream/memory.h"
 
-typedef struct {
-    const char *name;
-    uint8_t part_bytes, parts;
-    uint64_t one; /* the bits of 1 in one part */
-} type_facts;
-
-static const type_facts types[] = {
-    [CUDA_R_32F] = {"float", 4, 1, 0x3f800000},
-    [CUDA_R_64F] = {"double", 8, 1, 0x3ff0000000000000},
-    [CUDA_C_32F] = {"complex float", 4, 2, 0x3f800000},
-    [CUDA_C_64F] = {"complex double", 8, 2, 0x3ff0000000000000},
-    [CUDA_R_16F] = {"half", 2, 1, 0x3c00},
-    [CUDA_R_16BF] = {"bfloat16", 2, 1, 0x3f80},
-    [CUDA_R_8F_E4M3] = {"fp8 e4m3", 1, 1, 0x38},
-    [CUDA_R_8F_E5M2] = {"fp8 e5m2", 1, 1, 0x3c},
-};
-
-size_t cx_size_of(cudaDataType type) {
-    return (size_t)types[type].part_bytes * types[type].parts;
-}
-
-size_t cx_alignment_of(cudaDataType type) {
-    return types[type].part_bytes;
-}
-
-cudaDataType cx_compute_type(cudaDataType type) {
-    return CUBLASX_IS_NARROW(type) ? CUDA_R_32F : type;
-}
-
-const char *cx_type_name(cudaDataType type) {
-    return CUBLASX_IS_ELEMENT(type) ? types[type].name : "not an element type";
-}
-
 bool cx_scalar_fits_vectors(const cx_problem *problem) {
     return CUBLASX_SCALAR_FITS(problem->vector_type, problem->scalar_type);
 }
@@ -101,24 +68,10 @@ cx_scalar cx_scalar_from(const cx_call *call, const void *scalar, cudaDataType t
     return value;
 }
 
-/* Whether a host scalar's real part has these bits and its imaginary part is zero. Zeros of either sign are equal. */
-static bool is_known(const cx_call *call, const void *scalar, cudaDataType type, uint64_t real_bits) {
-    if (call->device_scalars)
-        return false;
-    const size_t bytes = types[type].part_bytes;
-    for (size_t part = 0; part < types[type].parts; part++) {
-        uint64_t bits = 0;
-        memcpy(&bits, (const char *)scalar + part * bytes, bytes);
-        if ((bits == UINT64_C(1) << (8 * bytes - 1) ? 0 : bits) != (part ? 0 : real_bits))
-            return false;
-    }
-    return true;
-}
-
 bool cx_is_known_zero(const cx_call *call, const void *scalar, cudaDataType type) {
-    return is_known(call, scalar, type, 0);
+    return !call->device_scalars && cx_is_zero(scalar, type);
 }
 
 bool cx_is_known_one(const cx_call *call, const void *scalar, cudaDataType type) {
-    return is_known(call, scalar, type, types[type].one);
+    return !call->device_scalars && cx_is_one(scalar, type);
 }

@@ -3,13 +3,7 @@
 #define CUBLASX_OPERANDS_H
 
 #include "blas/routine.h"
-
-/* These take any type for which CUBLASX_IS_ELEMENT holds. */
-size_t cx_size_of(cudaDataType type);
-size_t cx_alignment_of(cudaDataType type); /* a complex number's is that of its parts */
-cudaDataType cx_compute_type(cudaDataType type);
-
-const char *cx_type_name(cudaDataType type);
+#include "blas/types.h"
 
 /* The takes_types of most routines: one vector type, and a scalar that fits it. */
 bool cx_scalar_fits_vectors(const cx_problem *problem);

@@ -19,7 +19,7 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (is_empty(problem))
         return CUBLAS_STATUS_SUCCESS;
     const cx_vectors given = cx_vectors_of(problem);
-    cx_update_params params = {{.y = given.x, .n = given.n, .incy = given.incx},
+    cx_update_params params = {{.y = given.x, .packs = given.packs, .incy = given.incx},
                                cx_scalar_from(call, problem->alpha, problem->scalar_type)};
     return cx_run_update(call, cx_scal_kernel, problem->vector_type, &params);
 }

@@ -2,8 +2,7 @@
 #ifndef CUBLASX_SHAPES_H
 #define CUBLASX_SHAPES_H
 
-#include "kernels.h"
-#include "stream/context.h"
+#include "stream/launch.h"
 
 static inline int64_t cx_divide_up(int64_t a, int64_t b) {
     return (a + b - 1) / b;
@@ -20,9 +19,9 @@ typedef struct {
     uint32_t blocks;
 } cx_sweep_shape;
 
-/* These read the addresses, n and the increments in `vectors`, where a vector that is not used is NULL, and fill in the
- * rest. */
-cx_sweep_shape cx_shape_update(size_t element_bytes, cx_vectors *vectors);
+/* These take `vectors` with one element to a pack, and NULL for a vector that is not used, and pack them if they can.
+ */
+cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bool reads_both, cx_vectors *vectors);
 cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors);
 
 /* These read A, m, n and lda in `params`, fill in the shape, and return whether the kernel is the packed one. */

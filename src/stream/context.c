@@ -93,11 +93,20 @@ cublasStatus_t cx_current_context(cx_context **context) {
         status = start_primary_context(&id);
     if (status)
         return status;
-    cx_lock(&mutex);
-    *context = find(id);
-    if (!*context)
-        status = add_context(id, context);
-    cx_unlock(&mutex);
+    /* Only a dead context's record is ever freed, and its id never comes back. */
+    static _Thread_local struct {
+        unsigned long long id;
+        cx_context *context;
+    } last;
+    if (last.id != id) {
+        cx_lock(&mutex);
+        last.context = find(id);
+        if (!last.context)
+            status = add_context(id, &last.context);
+        cx_unlock(&mutex);
+        last.id = status ? 0 : id;
+    }
+    *context = last.context;
     return status;
 }
 

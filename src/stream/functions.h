@@ -6,7 +6,6 @@
 #include "stream/driver.h"
 
 typedef struct {
-    const void *entry;
     CUfunction function;
     bool can_start_early; /* it was compiled with the wait for its predecessor */
 } cx_function;
@@ -15,7 +14,10 @@ enum { CX_FUNCTION_SLOTS = 509 };
 
 typedef struct {
     cx_mutex mutex;
-    cx_function slots[CX_FUNCTION_SLOTS];
+    struct cx_function_slot {
+        _Atomic(const void *) entry; /* set last, so that readers need no lock */
+        cx_function function;
+    } slots[CX_FUNCTION_SLOTS];
 } cx_function_cache;
 
 /* `entry` comes from kernels.h. The cache's context must be current. */

@@ -19,13 +19,16 @@ cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params,
     return cx_driver_result(cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL), "launch a kernel");
 }
 
-/* Sizes the teams so that each thread polls one batch of partials, and returns how many blocks that takes. */
+/* Returns how many blocks gather. A thread takes a few partials, and more if the gatherers would crowd out workers. */
 static uint32_t plan_gatherers(cx_exchange *exchange, int64_t outputs) {
-    exchange->team_log2 = 0;
-    while (1U << exchange->team_log2 < CX_THREADS &&
-           (unsigned)CX_GATHER_BATCH << exchange->team_log2 < exchange->splits)
-        exchange->team_log2++;
-    return (uint32_t)(((outputs << exchange->team_log2) + CX_THREADS - 1) / CX_THREADS);
+    enum { FEW_PARTIALS = 2, MOST_THREADS = CX_GATHERERS * CX_THREADS };
+    uint32_t log2 = 0;
+    while (1U << log2 < CX_THREADS && (uint32_t)FEW_PARTIALS << log2 < exchange->splits &&
+           outputs << (log2 + 1) <= MOST_THREADS)
+        log2++;
+    exchange->team_log2 = (uint8_t)log2;
+    exchange->share = (uint16_t)(((exchange->splits - 1) >> log2) + 1);
+    return (uint32_t)(((outputs << log2) + CX_THREADS - 1) / CX_THREADS);
 }
 
 cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *params, cx_exchange *exchange,

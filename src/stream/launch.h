@@ -5,6 +5,9 @@
 #include "kernels.h"
 #include "stream/context.h"
 
+/* About how many blocks gather split sums. A shape leaves them room on the GPU. */
+enum { CX_GATHERERS = 16 };
+
 typedef struct {
     cx_context *context;
     CUstream stream;

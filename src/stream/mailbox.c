@@ -4,16 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels.h"
 #include "report/report.h"
 #include "stream/memory.h"
 
-enum { MAILBOX_WORDS = 4, MAILBOXES_PER_PAGE = 64, CACHE_LINE = 64 };
+enum { MAILBOX_BYTES = CX_MAX_PARTIALS * CX_MAX_PARTIAL_BYTES, MAILBOXES_PER_PAGE = 8, CACHE_LINE = 64 };
 
 /* Spinning covers a dot of several gigabytes. After it, naps grow with the wait, so they add about 3% to it. */
 enum { SPIN_NANOSECONDS = 2000000, NAP_DIVISOR = 32, LONGEST_NAP_NANOSECONDS = 2000000, POLLS_PER_CLOCK_READING = 256 };
 
 struct cx_mailbox {
-    _Alignas(CACHE_LINE) _Atomic uint64_t words[MAILBOX_WORDS];
+    _Alignas(CACHE_LINE) union {
+        _Atomic uint32_t floats[MAILBOX_BYTES / sizeof(float)];
+        _Atomic uint64_t doubles[MAILBOX_BYTES / sizeof(double)];
+    } words; /* all zeros while the mailbox is idle */
     cx_mailbox *next_idle;
 };
 
@@ -35,6 +39,7 @@ cublasStatus_t cx_mailboxes_add_page(cx_mailboxes *mailboxes) {
         free(page);
         return cx_driver_result(result, "allocate pinned host memory");
     }
+    memset(page->memory, 0, MAILBOXES_PER_PAGE * sizeof(cx_mailbox));
     page->allocation = cx_allocation_id(page->memory);
     page->next = mailboxes->pages;
     mailboxes->pages = page;
@@ -64,11 +69,8 @@ cublasStatus_t cx_mailbox_take(cx_mailboxes *mailboxes, cx_mailbox **mailbox) {
     cx_lock(&mailboxes->mutex);
     const cublasStatus_t status = mailboxes->idle ? CUBLAS_STATUS_SUCCESS : cx_mailboxes_add_page(mailboxes);
     *mailbox = mailboxes->idle;
-    if (*mailbox) {
+    if (*mailbox)
         mailboxes->idle = (*mailbox)->next_idle;
-        for (int word = 0; word < MAILBOX_WORDS; word++)
-            atomic_store_explicit(&(*mailbox)->words[word], 0, memory_order_relaxed);
-    }
     cx_unlock(&mailboxes->mutex);
     return status;
 }
@@ -80,36 +82,48 @@ void cx_mailbox_give_back(cx_mailboxes *mailboxes, cx_mailbox *mailbox) {
     cx_unlock(&mailboxes->mutex);
 }
 
-static bool try_receive(cx_mailbox *mailbox, void *value, size_t bytes) {
-    uint32_t payload[MAILBOX_WORDS];
-    for (size_t word = 0; word * sizeof *payload < bytes; word++) {
-        const uint64_t delivered = atomic_load_explicit(&mailbox->words[word], memory_order_acquire);
-        if (!delivered)
-            return false;
-        payload[word] = (uint32_t)delivered;
+static bool try_receive(cx_mailbox *mailbox, size_t real_bytes, size_t index, double *value) {
+    if (real_bytes == sizeof(double)) {
+        const uint64_t word = mailbox->words.doubles[index];
+        memcpy(value, &(uint64_t){~word}, sizeof *value);
+        return word != 0;
     }
-    memcpy(value, payload, bytes);
-    return true;
+    const uint32_t word = mailbox->words.floats[index];
+    float single = 0;
+    memcpy(&single, &(uint32_t){~word}, sizeof single);
+    *value = single;
+    return word != 0;
 }
 
-cublasStatus_t cx_mailbox_receive(cx_mailbox *mailbox, CUstream stream, void *value, size_t bytes) {
+static CUresult receive_all(cx_mailbox *mailbox, CUstream stream, size_t real_bytes, size_t count, double *values) {
     const uint64_t start = cx_nanoseconds();
-    for (;;) {
-        for (int poll = 0; poll < POLLS_PER_CLOCK_READING; poll++) {
-            if (try_receive(mailbox, value, bytes))
-                return CUBLAS_STATUS_SUCCESS;
+    CUresult state = CUDA_ERROR_NOT_READY;
+    for (size_t received = 0;;) {
+        for (int misses = 0; misses < POLLS_PER_CLOCK_READING && received < count;) {
+            if (try_receive(mailbox, real_bytes, received, &values[received]))
+                received++;
+            else
+                misses++;
         }
+        if (received == count)
+            return CUDA_SUCCESS;
+        /* A kernel that faults never delivers. */
+        if (state != CUDA_ERROR_NOT_READY)
+            return state ? state : CUDA_ERROR_UNKNOWN;
         const uint64_t waited = cx_nanoseconds() - start, nap = waited / NAP_DIVISOR;
         if (waited < SPIN_NANOSECONDS)
             continue;
-        /* A kernel that faults never delivers. */
         const CUstreamCaptureMode mode = cx_ignore_captures();
-        const CUresult state = cx_driver.StreamQuery(stream);
+        state = cx_driver.StreamQuery(stream);
         cx_heed_captures(mode);
-        if (try_receive(mailbox, value, bytes))
-            return CUBLAS_STATUS_SUCCESS;
-        if (state != CUDA_ERROR_NOT_READY)
-            return cx_driver_result(state ? state : CUDA_ERROR_UNKNOWN, "compute the result");
-        cx_sleep(nap < LONGEST_NAP_NANOSECONDS ? nap : LONGEST_NAP_NANOSECONDS);
+        if (state == CUDA_ERROR_NOT_READY)
+            cx_sleep(nap < LONGEST_NAP_NANOSECONDS ? nap : LONGEST_NAP_NANOSECONDS);
     }
+}
+
+cublasStatus_t cx_mailbox_receive(cx_mailbox *mailbox, CUstream stream, size_t real_bytes, size_t count,
+                                  double *values) {
+    const CUresult result = receive_all(mailbox, stream, real_bytes, count, values);
+    memset(&mailbox->words, 0, count * real_bytes);
+    return cx_driver_result(result, "compute the result");
 }

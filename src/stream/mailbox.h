@@ -1,5 +1,5 @@
-/* Results for the host. A kernel writes into mapped host memory and the caller polls it, which is quicker than even an
- * empty kernel and a synchronise. kernels.h describes a mailbox's words. */
+/* Results for the host. A kernel's blocks publish their partial sums in mapped host memory and the caller polls it,
+ * which is quicker than even an empty kernel and a synchronise. kernels/device/exchange.cuh describes the words. */
 #ifndef CUBLASX_MAILBOX_H
 #define CUBLASX_MAILBOX_H
 
@@ -27,7 +27,9 @@ void cx_mailboxes_forget(cx_mailboxes *mailboxes);
 cublasStatus_t cx_mailbox_take(cx_mailboxes *mailboxes, cx_mailbox **mailbox);
 void cx_mailbox_give_back(cx_mailboxes *mailboxes, cx_mailbox *mailbox);
 
-/* Waits until the kernel queued on `stream` has delivered `bytes` bytes, or the stream fails. */
-cublasStatus_t cx_mailbox_receive(cx_mailbox *mailbox, CUstream stream, void *value, size_t bytes);
+/* Waits until the kernel queued on `stream` has published `count` floats or doubles, as `real_bytes` says, or the
+ * stream fails. */
+cublasStatus_t cx_mailbox_receive(cx_mailbox *mailbox, CUstream stream, size_t real_bytes, size_t count,
+                                  double *values);
 
 #endif

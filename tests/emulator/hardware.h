@@ -8,6 +8,7 @@
 #define CX_DEVICE inline
 #define CX_KERNEL(blocks_per_sm) void
 #define CX_UNROLL
+#define CX_UNROLL_4
 #define CX_ROLLED
 #define CX_SHARED(Type, name, count)                                                                                   \
     static char name##_site;                                                                                           \
@@ -47,15 +48,27 @@ void back_off();
 
 inline void admit_successor() {}
 inline void prefetch(const void *) {}
+inline void prefetch_run(const void *, unsigned) {}
+inline uint4 load_16_bytes(const void *address) {
+    return *static_cast<const uint4 *>(address);
+}
+inline void store_16_bytes(void *address, uint4 bytes) {
+    *static_cast<uint4 *>(address) = bytes;
+}
+template <typename Word64>
+Word64 opaque(Word64 value) {
+    return value;
+}
+template <typename T>
+T load_element(const T *address) {
+    return *address;
+}
 template <typename Word>
 Word load_coherent(const Word *address) {
     return *address;
 }
 template <typename Word>
 void store_coherent(Word *address, Word word) {
-    *address = word;
-}
-inline void store_to_host(uint64_t *address, uint64_t word) {
     __atomic_store_n(address, word, __ATOMIC_RELEASE);
 }
 

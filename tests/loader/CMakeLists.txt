@@ -25,7 +25,7 @@ add_library(stand_in SHARED ../../symbols/facade.c
   $<TARGET_OBJECTS:cublasx_host> $<TARGET_OBJECTS:cublasx_no_loader> $<TARGET_OBJECTS:cublasx_kernels>)
 target_include_directories(stand_in PRIVATE ../../include)
 target_compile_definitions(stand_in PRIVATE FACADE_MAJOR=13)
-target_link_libraries(stand_in PRIVATE cublasx_cuda_runtime -Wl,--no-as-needed fake_cublasLt_130100)
+target_link_libraries(stand_in PRIVATE cublasx_cuda_runtime m -Wl,--no-as-needed fake_cublasLt_130100)
 target_link_options(stand_in PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/stand_in.map)
 set_target_properties(stand_in PROPERTIES
   OUTPUT_NAME cublas SOVERSION 13 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes/stand_in/lib)

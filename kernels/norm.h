@@ -1,0 +1,25 @@
+/* The end of nrm2, for the kernels and the host alike.
+ *
+ * Squares are summed in three ranges, after Blue's algorithm: of values multiplied by a scale, of values as they are,
+ * and of values divided by the scale. The scale lifts the least subnormal to where its square is normal. */
+#ifndef CUBLASX_NORM_H
+#define CUBLASX_NORM_H
+
+#include <math.h>
+
+#define CX_FLOAT_NORM_SCALE 0x1p86
+#define CX_DOUBLE_NORM_SCALE 0x1p563
+
+#ifdef __CUDACC__
+__device__
+#endif
+    static inline double
+    cx_norm_of(double small, double medium, double large, double scale) {
+    const double shrink = 1 / scale;
+    const double squares = large != 0    ? large + medium * shrink * shrink
+                           : medium != 0 ? medium + small * shrink * shrink
+                                         : small;
+    return sqrt(squares) * (large != 0 ? scale : medium != 0 ? 1 : shrink);
+}
+
+#endif
