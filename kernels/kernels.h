@@ -65,7 +65,8 @@ typedef struct {
 typedef struct {
     cx_vectors vectors;
     cx_exchange exchange;
-    void *result;    /* NULL to leave the partial sums for the host, which then adds them itself */
+    void *result;
+    void *mailbox;   /* if set, the host finishes: from the total, or with one split, from each worker's sum */
     cx_scalar alpha; /* axpy into one element */
     uint8_t result_type;
     bool conjugate; /* dot */

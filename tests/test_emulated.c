@@ -32,6 +32,8 @@ TEST(shapes_suit_gpus_of_every_size) {
     for (size_t i = 0; i < COUNT(sizes); i++) {
         become(sizes[i], 90);
         try_split_sums();
+        const trial gathered_for_the_host = plain_trial(CUDA_R_64F, 1, 300000);
+        try_nrm2(&gathered_for_the_host);
         for (int round = 0; round < 12; round++) {
             const int64_t m = draw_size(20000);
             trial drawn = plain_trial(round % 2 ? CUDA_R_16F : CUDA_R_64F, m, 150000 / m);

@@ -27,8 +27,8 @@ CX_DEVICE unsigned exchange_block(const cx_exchange &exchange) {
 }
 
 template <typename Word>
-CX_DEVICE void publish_word(Word *place, Word word) {
-    store_coherent(place, ~word ? ~word : Word{1});
+CX_DEVICE Word encoded(Word word) {
+    return ~word ? ~word : Word{1};
 }
 
 template <typename Sum>
@@ -37,13 +37,12 @@ CX_DEVICE void publish(const cx_exchange &exchange, int64_t output, unsigned spl
     const auto words = bit_cast<typename Form::Words>(sum);
     CX_UNROLL
     for (int w = 0; w < Form::count; w++)
-        publish_word(Form::place(exchange, output, split) + w, words.at[w]);
+        store_coherent(Form::place(exchange, output, split) + w, encoded(words.at[w]));
 }
 
-// For a single output whose sum the block's first threads all hold. A word each makes one transaction, which matters
-// when the partials are in host memory.
+// The block's first threads must all hold the sum. A word from each makes one transaction over the bus.
 template <typename Sum>
-CX_DEVICE void publish_together(const cx_exchange &exchange, unsigned split, Sum sum) {
+CX_DEVICE void publish_to_host(void *mailbox, unsigned index, Sum sum) {
     using Form = Published<Sum>;
     const auto words = bit_cast<typename Form::Words>(sum);
     typename Form::Word word = words.at[0];
@@ -51,7 +50,8 @@ CX_DEVICE void publish_together(const cx_exchange &exchange, unsigned split, Sum
     for (unsigned w = 1; w < Form::count; w++)
         word = thread_index() == w ? words.at[w] : word;
     if (thread_index() < Form::count)
-        publish_word(Form::place(exchange, 0, split) + thread_index(), word);
+        store_to_host(static_cast<typename Form::Word *>(mailbox) + index * Form::count + thread_index(),
+                      encoded(word));
 }
 
 // The sum of `count` neighbouring partials, at most Batch, once they have all been published.
@@ -86,13 +86,17 @@ CX_DEVICE Sum collect(typename Published<Sum>::Word *place, int count, bool clea
     return sum;
 }
 
-// A gatherer's whole job: calls emit(output, sum), in one thread, for each of its share of the outputs.
-template <typename Sum, typename Emit>
-CX_DEVICE void gather(const cx_exchange &exchange, int64_t outputs, Emit emit) {
+// Which output a gatherer's thread works on.
+CX_DEVICE unsigned gathered_output(const cx_exchange &exchange) {
+    return ((exchange_block(exchange) - exchange.workers) * CX_THREADS + thread_index()) >> exchange.team_log2;
+}
+
+// A gatherer's whole job. The first threads of each team, up to eight, get the sum of their output.
+template <typename Sum>
+CX_DEVICE Sum gather(const cx_exchange &exchange, int64_t outputs) {
     constexpr int batch = sizeof(Sum) > 8 ? 2 : 32 / sizeof(Sum);
     admit_successor();
-    const unsigned thread = (exchange_block(exchange) - exchange.workers) * CX_THREADS + thread_index();
-    const unsigned output = thread >> exchange.team_log2, member = thread - (output << exchange.team_log2);
+    const unsigned output = gathered_output(exchange), member = thread_index() & ((1U << exchange.team_log2) - 1);
     const int first = static_cast<int>(member * exchange.share), left = static_cast<int>(exchange.splits) - first;
     const int count = output >= outputs ? 0 : left < exchange.share ? left : exchange.share;
     auto *place = Published<Sum>::place(exchange, output, first);
@@ -100,9 +104,7 @@ CX_DEVICE void gather(const cx_exchange &exchange, int64_t outputs, Emit emit) {
     CX_ROLLED
     for (int done = 0; done < count; done += batch, place += batch * Published<Sum>::count)
         sum = sum + collect<Sum, batch>(place, count - done, exchange.clear);
-    sum = team_sum(sum, exchange.team_log2);
-    if (output < outputs && member == 0)
-        emit(output, sum);
+    return team_sum(sum, exchange.team_log2);
 }
 
 } // namespace cx

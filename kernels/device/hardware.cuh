@@ -125,9 +125,14 @@ CX_DEVICE Word load_coherent(const Word *address) {
 template <typename Word>
 CX_DEVICE void store_coherent(Word *address, Word word) {
     if constexpr (sizeof(Word) == 4)
-        asm volatile("st.relaxed.sys.global.u32 [%0], %1;" ::"l"(address), "r"(word) : "memory");
+        asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(address), "r"(word) : "memory");
     else
-        asm volatile("st.relaxed.sys.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
+        asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
+}
+
+template <typename Word>
+CX_DEVICE void store_to_host(Word *address, Word word) {
+    *static_cast<volatile Word *>(address) = word;
 }
 
 // The body of a loop that waits for another block.

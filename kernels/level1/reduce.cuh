@@ -27,8 +27,14 @@ reduce_kernel(const cx_reduce_params params) {
     const Operation operation(params);
     if (operation.idle())
         return;
+    const auto deliver = [&](Sum sum, unsigned index) {
+        if (params.mailbox)
+            publish_to_host(params.mailbox, index, sum);
+        else if (thread_index() == 0)
+            operation.finish(params, sum);
+    };
     if (!works) {
-        gather<Sum>(exchange, 1, [&](unsigned, Sum total) { operation.finish(params, total); });
+        deliver(gather<Sum>(exchange, 1), 0);
         return;
     }
 
@@ -50,10 +56,10 @@ reduce_kernel(const cx_reduce_params params) {
 
     admit_successor();
     sum = block_sum(sum);
-    if (!params.result || exchange.splits > 1)
-        publish_together(exchange, block, sum);
+    if (exchange.splits == 1)
+        deliver(sum, block);
     else if (thread_index() == 0)
-        operation.finish(params, sum);
+        publish(exchange, 0, block, sum);
 }
 
 template <typename T, typename Operation>

@@ -90,7 +90,10 @@ struct GemvOutput {
     }
 
     CX_DEVICE void gather_all(int64_t outputs) const {
-        gather<C>(params.exchange, outputs, [&](unsigned index, C sum) { write(index, sum); });
+        const C sum = gather<C>(params.exchange, outputs);
+        const unsigned index = gathered_output(params.exchange);
+        if (index < outputs && thread_index() % (1U << params.exchange.team_log2) == 0)
+            write(index, sum);
     }
 };
 

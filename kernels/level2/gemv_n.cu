@@ -13,8 +13,9 @@ struct RowWalk {
     using Sums = typename Load::Wide;
     // As many as leave room in the registers for x and the sums.
     static constexpr int batch = sizeof(T) == 16 || (Packed && sizeof(T) == 1) ? 4
-                                 : !Packed && sizeof(T) <= 4                   ? 16
-                                                                               : CX_GEMV_N_BATCH;
+                                 : sizeof(T) == 8                              ? 6
+                                 : Packed                                      ? CX_GEMV_N_BATCH
+                                                                               : 16;
 
     const cx_gemv_params &params;
     int64_t row, left;

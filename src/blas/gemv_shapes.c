@@ -3,7 +3,9 @@
 enum {
     BLOCKS_PER_MULTIPROCESSOR = 4, /* as the kernels are compiled */
     SHORTEST_SHARED_COLUMN = 8,    /* one thread takes the whole of a shorter one */
-    CHEAP_PARTIALS = 32 * 1024     /* gathering more costs more than the blocks gain, unless the matrix is large */
+    SMALL_LOAD = 48,               /* packs for each thread of one block a multiprocessor: 26 MB on an H100 */
+    LARGE_LOAD = 160,
+    CHEAP_PARTIALS = 20 * 1024 /* gathering more costs more than the blocks gain, unless the matrix is large */
 };
 
 /* How a matrix's columns lie against 16-byte packs. */
@@ -16,9 +18,14 @@ typedef struct {
     int64_t sum_bytes;
 } layout;
 
+static layout layout_by_element(const cx_gemv_params *params, size_t element_bytes) {
+    return (layout){
+        .pack = 1, .period = 1, .column_packs = params->m, .sum_bytes = cx_max((int64_t)element_bytes, sizeof(float))};
+}
+
 static layout layout_of(const cx_gemv_params *params, size_t element_bytes) {
     const int64_t bytes = (int64_t)element_bytes, pack = CX_PACK_BYTES / bytes;
-    layout found = {.pack = 1, .period = 1, .column_packs = params->m, .sum_bytes = cx_max(bytes, sizeof(float))};
+    layout found = layout_by_element(params, element_bytes);
     if (params->m < pack || (uintptr_t)params->A % element_bytes)
         return found;
     const int64_t common = (params->lda | pack) & -(params->lda | pack); /* gcd(lda, pack) */
@@ -54,21 +61,28 @@ static int64_t power_of_two_above(int64_t least) {
     return power;
 }
 
-/* Narrow tiles need few splits, so they are about an eighth as many as the blocks, down to one cache line across, or
- * two where a lane is lost to the shift. A matrix with few columns gets wide tiles, so that threads have a whole batch.
- */
-static int64_t lanes_for_n(const layout *matrix, int64_t columns, int64_t resident) {
-    const int64_t line = matrix->largest_shift ? 16 : 8;
-    const int64_t narrow = cx_min(4 * line, cx_max(line, power_of_two_above(matrix->column_packs * 4 / resident)));
-    const int64_t wide = CX_THREADS / power_of_two_above(cx_min(CX_THREADS, columns / CX_GEMV_N_BATCH));
-    const int64_t lanes = matrix->column_packs <= CX_WARP ? CX_WARP : cx_max(narrow, wide);
+/* Narrow tiles need few splits, which suits small matrices; wide ones suit DRAM, which matters more as they grow, and
+ * lose less to the shift. A matrix with few columns gets tiles wide enough that threads have a whole batch. */
+static int64_t lanes_for_n(const layout *matrix, int64_t columns, int64_t multiprocessors) {
+    const int64_t load = matrix->column_packs * columns / (multiprocessors * CX_THREADS),
+                  shifted = matrix->largest_shift ? 2 : 1;
+    const int64_t least = (load < SMALL_LOAD ? 4 : load < LARGE_LOAD ? 8 : 16) * shifted;
+    const int64_t narrow =
+        cx_min(CX_WARP * shifted, cx_max(least, power_of_two_above(matrix->column_packs / multiprocessors)));
+    const int64_t wide =
+        CX_THREADS /
+        power_of_two_above(cx_min(CX_THREADS, columns / (matrix->packed ? CX_GEMV_N_BATCH : 2 * CX_GEMV_N_BATCH)));
+    const int64_t lanes = matrix->column_packs <= 8 ? matrix->column_packs : cx_max(narrow, wide);
     return cx_min(cx_min(lanes, matrix->column_packs), CX_THREADS / matrix->period);
 }
 
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
-    const layout matrix = layout_of(params, element_bytes);
+    layout matrix = layout_of(params, element_bytes);
+    /* A thread keeps to one shift, which would leave it only a pack or two. */
+    if (matrix.period >= 8 && params->n < 3 * matrix.period)
+        matrix = layout_by_element(params, element_bytes);
     const int64_t resident = (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR,
-                  lanes = lanes_for_n(&matrix, params->n, resident);
+                  lanes = lanes_for_n(&matrix, params->n, device->multiprocessors);
     params->lanes = (uint16_t)lanes;
     params->groups = (uint16_t)(CX_THREADS / lanes / matrix.period * matrix.period);
     params->tile_rows =
@@ -77,7 +91,7 @@ bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_para
     params->team_log2 = team_log2_for(params->tile_rows, params->groups);
     split(params, &matrix, params->m,
           cx_min(cx_max(resident - CX_GATHERERS, resident / 2) / params->tiles,
-                 cx_divide_up(params->n, (int64_t)params->groups * CX_GEMV_N_BATCH)));
+                 cx_divide_up(params->n, (int64_t)params->groups * 2 * CX_GEMV_N_BATCH)));
     return matrix.packed;
 }
 

@@ -76,11 +76,15 @@ static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *re
     if (status)
         return status;
     const void *entry = shape_reduction(call, reduction->kernel, problem->vector_type, params);
-    params->exchange.partials = mailbox;
-    const size_t real_bytes = cx_alignment_of(cx_compute_type(problem->vector_type)), count = params->exchange.workers;
+    params->mailbox = mailbox;
+    const bool is_gathered = params->exchange.workers > CX_MAILBOX_SUMS;
+    if (!is_gathered)
+        params->exchange.splits = 1;
+    const size_t real_bytes = cx_alignment_of(cx_compute_type(problem->vector_type)),
+                 count = is_gathered ? 1 : params->exchange.workers;
     const size_t width = reduction->is_norm ? 3 : CUBLASX_IS_COMPLEX(problem->vector_type) ? 2 : 1;
-    double reals[CX_MAX_PARTIALS * CX_MAX_PARTIAL_BYTES / sizeof(double)];
-    status = cx_launch(&call->queue, entry, params, params->exchange.workers);
+    double reals[CX_MAILBOX_SUMS * CX_MAX_PARTIAL_BYTES / sizeof(double)];
+    status = cx_launch_sums(&call->queue, entry, params, &params->exchange, 1, CX_MAX_PARTIAL_BYTES);
     if (!status)
         status = cx_mailbox_receive(mailbox, call->queue.stream, real_bytes, count * width, reals);
     cx_mailbox_give_back(mailboxes, mailbox);

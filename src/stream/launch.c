@@ -19,11 +19,12 @@ cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params,
     return cx_driver_result(cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL), "launch a kernel");
 }
 
-/* Returns how many blocks gather. A thread takes a few partials, and more if the gatherers would crowd out workers. */
+/* Returns how many blocks gather. A thread takes a few partials, and more if the gatherers would crowd out workers.
+ * A single output gets a whole block. */
 static uint32_t plan_gatherers(cx_exchange *exchange, int64_t outputs) {
     enum { FEW_PARTIALS = 2, MOST_THREADS = CX_GATHERERS * CX_THREADS };
     uint32_t log2 = 0;
-    while (1U << log2 < CX_THREADS && (uint32_t)FEW_PARTIALS << log2 < exchange->splits &&
+    while (1U << log2 < CX_THREADS && (outputs == 1 || (uint32_t)FEW_PARTIALS << log2 < exchange->splits) &&
            outputs << (log2 + 1) <= MOST_THREADS)
         log2++;
     exchange->team_log2 = (uint8_t)log2;

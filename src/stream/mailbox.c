@@ -8,7 +8,7 @@
 #include "report/report.h"
 #include "stream/memory.h"
 
-enum { MAILBOX_BYTES = CX_MAX_PARTIALS * CX_MAX_PARTIAL_BYTES, MAILBOXES_PER_PAGE = 8, CACHE_LINE = 64 };
+enum { MAILBOX_BYTES = CX_MAILBOX_SUMS * CX_MAX_PARTIAL_BYTES, MAILBOXES_PER_PAGE = 16, CACHE_LINE = 64 };
 
 /* Spinning covers a dot of several gigabytes. After it, naps grow with the wait, so they add about 3% to it. */
 enum { SPIN_NANOSECONDS = 2000000, NAP_DIVISOR = 32, LONGEST_NAP_NANOSECONDS = 2000000, POLLS_PER_CLOCK_READING = 256 };

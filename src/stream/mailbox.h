@@ -6,6 +6,9 @@
 #include "platform/system.h"
 #include "stream/driver.h"
 
+/* Up to this many, writes over the bus beat an exchange on the GPU. */
+enum { CX_MAILBOX_SUMS = 64 };
+
 typedef struct cx_mailbox cx_mailbox;
 typedef struct cx_mailbox_page cx_mailbox_page;
 

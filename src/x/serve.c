@@ -26,13 +26,13 @@ static bool is_aligned_for_cublas(const cx_problem *problem) {
            (data % cx_size_of(problem->vector_type) == 0 && scalars % cx_size_of(problem->scalar_type) == 0);
 }
 
-/* Good calls on which cuBLAS 13.1 crashes: a complex number aligned only like its parts, as C's _Complex may be; a
- * result in device memory in host pointer mode; some matrices whose last column is over 2^31 elements from the first.
- */
-static bool would_crash_cublas(const cx_call *call, const cx_problem *problem) {
+/* Good calls on which cuBLAS 13.1 crashes or errs: a complex number aligned only like its parts, as C's _Complex may be; a
+ * result in device memory in host pointer mode; some matrices whose last column is over 2^31 elements from the first; a
+ * 16-bit norm of more elements than that. */
+static bool would_defeat_cublas(const cx_call *call, const cx_problem *problem) {
     return !is_aligned_for_cublas(problem) ||
            (problem->result && !call->device_scalars && cx_is_device_only(problem->result)) ||
-           ((double)problem->n - 1) * (double)problem->lda > INT32_MAX;
+           ((double)problem->n - 1) * (double)problem->lda > INT32_MAX || (problem->result && !problem->y && problem->n > INT32_MAX && CUBLASX_IS_16BIT(problem->vector_type));
 }
 
 static void log_call(const cx_call *call, const cx_problem *problem, const char *server) {
@@ -55,7 +55,7 @@ cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_p
     if (!route->own->accepts(&call, problem))
         return CUBLAS_STATUS_INVALID_VALUE;
 
-    if (backend->vendor && !would_crash_cublas(&call, problem)) {
+    if (backend->vendor && !would_defeat_cublas(&call, problem)) {
         cx_forwarding to = {&backend->vendor->call, handle, CUBLAS_STATUS_SUCCESS};
         if (route->forward(&to, problem)) {
             log_call(&call, problem, "cublas");

@@ -69,6 +69,10 @@ Word load_coherent(const Word *address) {
 }
 template <typename Word>
 void store_coherent(Word *address, Word word) {
+    *address = word;
+}
+template <typename Word>
+void store_to_host(Word *address, Word word) {
     __atomic_store_n(address, word, __ATOMIC_RELEASE);
 }
 
