@@ -16,18 +16,20 @@ enum {
     CX_WARP = 32,
     CX_PACK_BYTES = 16,
 
-    /* Loads that a thread issues per operand before it uses the first. */
-    CX_UPDATE_BATCH = 1,
-    CX_REDUCE_BATCH = 4,
-    CX_ELEMENT_BATCH = 8, /* level 1 without packs */
-    CX_GEMV_N_BATCH = 8,
-    CX_GEMV_T_BATCH = 4,
-
     /* A level 1 reduction has at most this many partial sums, which are added in pairs, then pairs of pairs and so on.
      */
     CX_MAX_PARTIALS = 2 * CX_THREADS,
     CX_MAX_PARTIAL_BYTES = 24 /* the three sums of a double nrm2 */
 };
+
+/* Loads that a thread issues per operand before it uses the first: as many as its registers hold, except that updates
+ * run best as many small blocks. */
+#define CX_ELEMENT_BATCH(element_bytes) ((element_bytes) > 8 ? 4 : 8)
+#define CX_UPDATE_BATCH(packed, element_bytes) ((packed) ? 1 : CX_ELEMENT_BATCH(element_bytes))
+#define CX_REDUCE_BATCH(packed, element_bytes) ((packed) ? 4 : CX_ELEMENT_BATCH(element_bytes))
+#define CX_GEMV_T_BATCH(packed, element_bytes) ((packed) ? 4 : CX_ELEMENT_BATCH(element_bytes))
+#define CX_GEMV_N_BATCH(packed, element_bytes)                                                                         \
+    ((element_bytes) == 16 || ((packed) && (element_bytes) == 1) ? 4 : (element_bytes) == 8 ? 6 : (packed) ? 8 : 16)
 
 /* A scalar's bits, or, when `on_device`, its address in bits[0]. */
 typedef struct {
@@ -45,6 +47,7 @@ typedef struct {
     uint32_t first_block; /* added to blockIdx, for gatherers launched on their own */
     uint16_t share;       /* partials that one thread gathers */
     uint8_t team_log2;    /* threads that gather one output */
+    bool patient;         /* poll one word at first: a round trip later at the end, but less in the way until then */
     bool clear;           /* leave the partials zeroed for the next launch */
 } cx_exchange;
 

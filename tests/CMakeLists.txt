@@ -42,12 +42,12 @@ target_link_options(test_facade PRIVATE LINKER:--disable-new-dtags) # so that LD
 target_include_directories(test_facade PRIVATE ../symbols)
 
 if(CUBLASX_EMULATOR)
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+  cublasx_add_test(headers SOURCE compile/test_headers.c
+    ENVIRONMENT CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CUDA=${cuda_headers})
   cublasx_add_test(emulated)
   cublasx_add_test(programs)
   add_subdirectory(loader)
 else()
-  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
   cublasx_add_test(binaries)
-  cublasx_add_test(headers SOURCE compile/test_headers.c
-    ENVIRONMENT CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CUDA=${cuda_headers})
 endif()

@@ -100,6 +100,8 @@ CX_DEVICE Sum gather(const cx_exchange &exchange, int64_t outputs) {
     const int first = static_cast<int>(member * exchange.share), left = static_cast<int>(exchange.splits) - first;
     const int count = output >= outputs ? 0 : left < exchange.share ? left : exchange.share;
     auto *place = Published<Sum>::place(exchange, output, first);
+    while (exchange.patient && count > 0 && !load_coherent(place))
+        back_off();
     Sum sum{};
     CX_ROLLED
     for (int done = 0; done < count; done += batch, place += batch * Published<Sum>::count)

@@ -67,12 +67,19 @@ CX_DEVICE void prefetch_run([[maybe_unused]] const void *address, [[maybe_unused
 #endif
 }
 
-// Spelled out, because the compiler sometimes splits a plain 16-byte access into four.
+// Spelled out, because the compiler sometimes splits a plain 16-byte access into four. Going round L1 is 5% quicker
+// for data that is only read, and only once, and 2% slower in updates.
+template <bool ThroughL1>
 CX_DEVICE uint4 load_16_bytes(const void *address) {
     uint4 v;
-    asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
-                 : "l"(address));
+    if constexpr (ThroughL1)
+        asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                     : "l"(address));
+    else
+        asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                     : "l"(address));
     return v;
 }
 

@@ -19,9 +19,10 @@ struct Pack {
     // Kept as loaded until used, so that loads in flight take the fewest registers.
     std::conditional_t<Packed, uint4, T> raw;
 
+    template <bool ThroughL1 = false>
     static CX_DEVICE Pack load(const T *address) {
         if constexpr (Packed)
-            return {load_16_bytes(address)};
+            return {load_16_bytes<ThroughL1>(address)};
         else
             return {load_element(address)};
     }

@@ -9,7 +9,7 @@ namespace cx {
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
 reduce_kernel(const cx_reduce_params params) {
-    using Share = Tile<T, Packed, CX_REDUCE_BATCH>;
+    using Share = Tile<T, Packed, CX_REDUCE_BATCH(Packed, sizeof(T))>;
     using Sum = typename Operation::Sum;
     constexpr bool reads_y = Operation::reads_y;
     const cx_vectors &vectors = params.vectors;

@@ -7,10 +7,10 @@
 namespace cx {
 
 // One thread's share of a tile: a batch of packs, a block's width apart.
-template <typename T, bool Packed, int PackedBatch>
+template <typename T, bool Packed, int Count>
 struct Tile {
     using Load = Pack<T, Packed>;
-    static constexpr int batch = Packed ? PackedBatch : sizeof(T) > 8 ? CX_ELEMENT_BATCH / 2 : CX_ELEMENT_BATCH;
+    static constexpr int batch = Count;
     static constexpr int packs = batch * CX_THREADS;
     using Batch = Values<Load, batch>;
 
@@ -41,9 +41,11 @@ struct Tile {
     }
 
     // Missing packs are zeros.
+    template <bool ThroughL1 = false>
     CX_DEVICE Batch load(void *vector, int64_t increment) const {
         Batch loaded{};
-        each_pack(vector, increment, [&](int k, const T *address) { loaded.at[k] = Load::load(address); });
+        each_pack(vector, increment,
+                  [&](int k, const T *address) { loaded.at[k] = Load::template load<ThroughL1>(address); });
         return loaded;
     }
 };

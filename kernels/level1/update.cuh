@@ -9,7 +9,7 @@ namespace cx {
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
 update_kernel(const cx_update_params params) {
-    using Share = Tile<T, Packed, CX_UPDATE_BATCH>;
+    using Share = Tile<T, Packed, CX_UPDATE_BATCH(Packed, sizeof(T))>;
     constexpr bool reads_x = Operation::reads_x, reads_y = Operation::reads_y;
     const cx_vectors &vectors = params.vectors;
     const Share tile(vectors, block_index());
@@ -23,8 +23,8 @@ update_kernel(const cx_update_params params) {
     if (operation.idle())
         return;
 
-    const auto x = reads_x ? tile.load(vectors.x, vectors.incx) : typename Share::Batch{};
-    const auto y = reads_y ? tile.load(vectors.y, vectors.incy) : typename Share::Batch{};
+    const auto x = reads_x ? tile.template load<true>(vectors.x, vectors.incx) : typename Share::Batch{};
+    const auto y = reads_y ? tile.template load<true>(vectors.y, vectors.incy) : typename Share::Batch{};
     // Asking for a later block's tile keeps DRAM busy while blocks end and start.
     if (const Share next(vectors, int64_t{block_index()} + vectors.lead);
         Packed && thread_index() == 0 && next.reach > 0) {

@@ -11,11 +11,7 @@ template <typename T, bool Packed>
 struct RowWalk {
     using Load = Pack<T, Packed>;
     using Sums = typename Load::Wide;
-    // As many as leave room in the registers for x and the sums.
-    static constexpr int batch = sizeof(T) == 16 || (Packed && sizeof(T) == 1) ? 4
-                                 : sizeof(T) == 8                              ? 6
-                                 : Packed                                      ? CX_GEMV_N_BATCH
-                                                                               : 16;
+    static constexpr int batch = CX_GEMV_N_BATCH(Packed, sizeof(T));
 
     const cx_gemv_params &params;
     int64_t row, left;

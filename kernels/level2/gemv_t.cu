@@ -10,7 +10,7 @@ template <typename T, bool Packed>
 struct ColumnWalk {
     using Load = Pack<T, Packed>;
     using C = Compute<T>;
-    static constexpr int size = Load::size, batch = Packed || sizeof(T) == 16 ? CX_GEMV_T_BATCH : 8;
+    static constexpr int size = Load::size, batch = CX_GEMV_T_BATCH(Packed, sizeof(T));
     using Sums = Values<C, batch>;
 
     const cx_gemv_params &params;
@@ -55,7 +55,7 @@ struct ColumnWalk {
                 Values<typename Run::Wide, size / Run::size> runs;
                 CX_UNROLL
                 for (int run = 0; run < size / Run::size; run++)
-                    runs.at[run] = Run::load(address + run * Run::size).widened();
+                    runs.at[run] = Run::template load<true>(address + run * Run::size).widened();
                 return bit_cast<typename Load::Wide>(runs);
             }
         }

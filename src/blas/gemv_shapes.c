@@ -1,11 +1,16 @@
+/* The constants here were measured on an H100, at sizes drawn at random. */
 #include "blas/shapes.h"
 
 enum {
-    BLOCKS_PER_MULTIPROCESSOR = 4, /* as the kernels are compiled */
-    SHORTEST_SHARED_COLUMN = 8,    /* one thread takes the whole of a shorter one */
-    SMALL_LOAD = 48,               /* packs for each thread of one block a multiprocessor: 26 MB on an H100 */
-    LARGE_LOAD = 160,
-    CHEAP_PARTIALS = 20 * 1024 /* gathering more costs more than the blocks gain, unless the matrix is large */
+    BLOCKS_PER_MULTIPROCESSOR = 4,   /* as the kernels are compiled */
+    SHORTEST_SHARED_COLUMN = 8,      /* one thread takes the whole of a shorter one */
+    LEAST_PACKS_A_THREAD = 16,       /* below this, another split costs more than it gains */
+    CHEAP_PARTIALS = 20 * 1024,      /* gathering more costs more than the blocks gain, unless the matrix is large */
+    PATIENT_PACKS = 32 * CX_THREADS, /* a block that reads this many outlasts many rounds of polling */
+
+    /* A matrix's packs per thread, at one block a multiprocessor: 13 MB and 86 MB on an H100. */
+    SMALL_LOAD = 24,
+    LARGE_LOAD = 160
 };
 
 /* How a matrix's columns lie against 16-byte packs. */
@@ -45,15 +50,6 @@ static uint8_t team_log2_for(int64_t outputs, int64_t terms) {
     return log2;
 }
 
-static void split(cx_gemv_params *params, const layout *matrix, int64_t outputs, int64_t wanted) {
-    const int64_t partials = cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes,
-                                    cx_max(CHEAP_PARTIALS, matrix->column_packs * params->n / CX_THREADS));
-    const int64_t splits = cx_max(1, cx_min(wanted, partials / outputs));
-    params->tiles_reciprocal = (uint32_t)cx_divide_up(INT64_C(1) << 32, params->tiles);
-    params->lanes_reciprocal = (uint32_t)cx_divide_up(1 << 16, params->lanes);
-    params->exchange = (cx_exchange){.workers = (uint32_t)(params->tiles * splits), .splits = (uint32_t)splits};
-}
-
 static int64_t power_of_two_above(int64_t least) {
     int64_t power = 1;
     while (power < least)
@@ -61,19 +57,45 @@ static int64_t power_of_two_above(int64_t least) {
     return power;
 }
 
+static int64_t resident_blocks(const cx_device *device) {
+    return (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
+}
+
+/* Splits each tile's sums so that the blocks fill the GPU once, into no more than `useful` parts. */
+static void split(const cx_device *device, const layout *matrix, int64_t outputs, int64_t useful,
+                  cx_gemv_params *params) {
+    const int64_t packs = matrix->column_packs * params->n;
+    const int64_t blocks = cx_max(resident_blocks(device) - CX_GATHERERS, resident_blocks(device) / 2);
+    const int64_t partials =
+        cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes, cx_max(CHEAP_PARTIALS, packs / CX_THREADS));
+    const int64_t splits = cx_max(1, cx_min(cx_min(useful, blocks / params->tiles), partials / outputs));
+    params->exchange.splits = (uint32_t)splits;
+    params->exchange.workers = (uint32_t)(params->tiles * splits);
+    params->exchange.patient =
+        splits * outputs >= CHEAP_PARTIALS / 2 && packs / params->exchange.workers >= PATIENT_PACKS;
+    params->tiles_reciprocal = (uint32_t)cx_divide_up(INT64_C(1) << 32, params->tiles);
+}
+
+/* `multiple` divides the number of groups. */
+static void arrange_threads(int64_t lanes, int64_t multiple, cx_gemv_params *params) {
+    params->lanes = (uint16_t)lanes;
+    params->lanes_reciprocal = (uint32_t)cx_divide_up(1 << 16, lanes);
+    params->groups = (uint16_t)(CX_THREADS / lanes / multiple * multiple);
+}
+
 /* Narrow tiles need few splits, which suits small matrices; wide ones suit DRAM, which matters more as they grow, and
  * lose less to the shift. A matrix with few columns gets tiles wide enough that threads have a whole batch. */
-static int64_t lanes_for_n(const layout *matrix, int64_t columns, int64_t multiprocessors) {
-    const int64_t load = matrix->column_packs * columns / (multiprocessors * CX_THREADS),
-                  shifted = matrix->largest_shift ? 2 : 1;
+static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns) {
+    const int64_t load = matrix->column_packs * columns / device->multiprocessors / CX_THREADS;
+    const int64_t shifted = matrix->largest_shift ? 2 : 1;
     const int64_t least = (load < SMALL_LOAD ? 4 : load < LARGE_LOAD ? 8 : 16) * shifted;
-    const int64_t narrow =
-        cx_min(CX_WARP * shifted, cx_max(least, power_of_two_above(matrix->column_packs / multiprocessors)));
-    const int64_t wide =
-        CX_THREADS /
-        power_of_two_above(cx_min(CX_THREADS, columns / (matrix->packed ? CX_GEMV_N_BATCH : 2 * CX_GEMV_N_BATCH)));
-    const int64_t lanes = matrix->column_packs <= 8 ? matrix->column_packs : cx_max(narrow, wide);
-    return cx_min(cx_min(lanes, matrix->column_packs), CX_THREADS / matrix->period);
+    const int64_t a_tile_each = power_of_two_above(matrix->column_packs / device->multiprocessors);
+    const int64_t narrow = cx_min(CX_WARP * shifted, cx_max(least, a_tile_each));
+    const int64_t batches = columns / (matrix->packed ? 8 : 16);
+    const int64_t wide = CX_THREADS / power_of_two_above(cx_min(CX_THREADS, batches));
+    /* A short column is cut in two at most. */
+    const int64_t whole = matrix->column_packs <= CX_WARP ? cx_min(matrix->column_packs, CX_WARP / 2) : 1;
+    return cx_min(cx_min(cx_max(cx_max(narrow, wide), whole), matrix->column_packs), CX_THREADS / matrix->period);
 }
 
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
@@ -81,41 +103,36 @@ bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_para
     /* A thread keeps to one shift, which would leave it only a pack or two. */
     if (matrix.period >= 8 && params->n < 3 * matrix.period)
         matrix = layout_by_element(params, element_bytes);
-    const int64_t resident = (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR,
-                  lanes = lanes_for_n(&matrix, params->n, device->multiprocessors);
-    params->lanes = (uint16_t)lanes;
-    params->groups = (uint16_t)(CX_THREADS / lanes / matrix.period * matrix.period);
+    const int64_t lanes = lanes_for_n(device, &matrix, params->n);
+    arrange_threads(lanes, matrix.period, params);
     params->tile_rows =
-        (uint16_t)(lanes >= matrix.column_packs ? params->m : (lanes - (matrix.largest_shift > 0)) * matrix.pack);
+        (uint16_t)(lanes == matrix.column_packs ? params->m : (lanes - (matrix.largest_shift > 0)) * matrix.pack);
     params->tiles = (uint32_t)cx_divide_up(params->m, params->tile_rows);
     params->team_log2 = team_log2_for(params->tile_rows, params->groups);
-    split(params, &matrix, params->m,
-          cx_min(cx_max(resident - CX_GATHERERS, resident / 2) / params->tiles,
-                 cx_divide_up(params->n, (int64_t)params->groups * 2 * CX_GEMV_N_BATCH)));
+    split(device, &matrix, params->m, cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD), params);
     return matrix.packed;
+}
+
+static int64_t lanes_for_t(const cx_device *device, const layout *matrix, int64_t batches) {
+    if (!matrix->packed && matrix->column_packs < SHORTEST_SHARED_COLUMN)
+        return 1;
+    /* Half the lanes take twice the columns, which turns two waves of blocks into one. */
+    return cx_min(cx_divide_up(batches, resident_blocks(device)) == 2 ? CX_THREADS / 2 : CX_THREADS,
+                  matrix->column_packs);
 }
 
 bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
     const layout matrix = layout_of(params, element_bytes);
-    const int64_t resident = (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR,
-                  batch = matrix.packed || element_bytes == 16 ? CX_GEMV_T_BATCH : 8;
-    /* Half the lanes take twice the columns, which turns two waves of blocks into one. */
-    const int64_t waves = cx_divide_up(params->n, batch * resident);
-    const int64_t lanes = params->m < SHORTEST_SHARED_COLUMN && !matrix.packed
-                              ? 1
-                              : cx_min(waves == 2 ? CX_THREADS / 2 : CX_THREADS, matrix.column_packs);
-    /* Short columns share cache lines, so a block takes neighbours; long ones need no more groups than they have. */
-    const int64_t step = CX_THREADS / lanes < matrix.period || lanes >= CX_WARP ? matrix.period : 1,
-                  multiple = matrix.period / step;
-    params->lanes = (uint16_t)lanes;
-    params->groups = (uint16_t)(CX_THREADS / lanes / multiple * multiple);
+    const int64_t batch = CX_GEMV_T_BATCH(matrix.packed, element_bytes);
+    const int64_t lanes = lanes_for_t(device, &matrix, cx_divide_up(params->n, batch));
+    /* Short columns share cache lines, so a block takes neighbours. Long ones leave too few groups for every shift. */
+    const int64_t step = lanes >= CX_WARP || CX_THREADS / lanes < matrix.period ? matrix.period : 1;
+    arrange_threads(lanes, matrix.period / step, params);
     while (1 << params->step_log2 < step)
         params->step_log2++;
     const int64_t tile_columns = params->groups * batch;
     params->tiles = (uint32_t)(cx_divide_up(params->n, tile_columns * step) * step);
     params->team_log2 = team_log2_for(tile_columns, lanes);
-    split(params, &matrix, params->n,
-          cx_min(cx_max(resident - CX_GATHERERS, resident / 2) / params->tiles,
-                 cx_divide_up(matrix.column_packs, lanes * 2)));
+    split(device, &matrix, params->n, cx_divide_up(matrix.column_packs, lanes * 2), params);
     return matrix.packed;
 }

@@ -83,7 +83,7 @@ static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *re
     const size_t real_bytes = cx_alignment_of(cx_compute_type(problem->vector_type)),
                  count = is_gathered ? 1 : params->exchange.workers;
     const size_t width = reduction->is_norm ? 3 : CUBLASX_IS_COMPLEX(problem->vector_type) ? 2 : 1;
-    double reals[CX_MAILBOX_SUMS * CX_MAX_PARTIAL_BYTES / sizeof(double)];
+    double reals[CX_MAX_PARTIAL_BYTES / sizeof(double) * CX_MAILBOX_SUMS];
     status = cx_launch_sums(&call->queue, entry, params, &params->exchange, 1, CX_MAX_PARTIAL_BYTES);
     if (!status)
         status = cx_mailbox_receive(mailbox, call->queue.stream, real_bytes, count * width, reals);

@@ -19,8 +19,7 @@ static bool align_packs(size_t element_bytes, cx_vectors *vectors) {
     return true;
 }
 
-static int64_t count_tiles(const cx_vectors *vectors, size_t element_bytes, bool packed, int packed_batch) {
-    const int batch = packed ? packed_batch : element_bytes > 8 ? CX_ELEMENT_BATCH / 2 : CX_ELEMENT_BATCH;
+static int64_t count_tiles(const cx_vectors *vectors, int batch) {
     return cx_max(1, cx_divide_up(vectors->packs, (int64_t)CX_THREADS * batch));
 }
 
@@ -28,12 +27,12 @@ cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bo
     const bool packed = align_packs(element_bytes, vectors);
     /* About 3 MB ahead on an H100; much more and the tiles are evicted before their blocks start. */
     vectors->lead = (uint32_t)(device->multiprocessors * (reads_both ? 3 : 6));
-    return (cx_sweep_shape){packed, (uint32_t)count_tiles(vectors, element_bytes, packed, CX_UPDATE_BATCH)};
+    return (cx_sweep_shape){packed, (uint32_t)count_tiles(vectors, CX_UPDATE_BATCH(packed, element_bytes))};
 }
 
 cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors) {
     const bool packed = align_packs(element_bytes, vectors);
-    const int64_t tiles = count_tiles(vectors, element_bytes, packed, CX_REDUCE_BATCH);
+    const int64_t tiles = count_tiles(vectors, CX_REDUCE_BATCH(packed, element_bytes));
     /* Sharing out costs about a microsecond, more than a second round does. One place is left for the gatherer. */
     const int64_t most =
         tiles <= 2 ? 1

@@ -26,13 +26,14 @@ static bool is_aligned_for_cublas(const cx_problem *problem) {
            (data % cx_size_of(problem->vector_type) == 0 && scalars % cx_size_of(problem->scalar_type) == 0);
 }
 
-/* Good calls on which cuBLAS 13.1 crashes or errs: a complex number aligned only like its parts, as C's _Complex may be; a
- * result in device memory in host pointer mode; some matrices whose last column is over 2^31 elements from the first; a
- * 16-bit norm of more elements than that. */
+/* Good calls on which cuBLAS 13.1 crashes or errs: a complex number aligned only like its parts, as C's _Complex may
+ * be; a result in device memory in host pointer mode; some matrices whose last column is over 2^31 elements from the
+ * first; a 16-bit norm of more elements than that. */
 static bool would_defeat_cublas(const cx_call *call, const cx_problem *problem) {
     return !is_aligned_for_cublas(problem) ||
            (problem->result && !call->device_scalars && cx_is_device_only(problem->result)) ||
-           ((double)problem->n - 1) * (double)problem->lda > INT32_MAX || (problem->result && !problem->y && problem->n > INT32_MAX && CUBLASX_IS_16BIT(problem->vector_type));
+           ((double)problem->n - 1) * (double)problem->lda > INT32_MAX ||
+           (problem->result && !problem->y && problem->n > INT32_MAX && CUBLASX_IS_16BIT(problem->vector_type));
 }
 
 static void log_call(const cx_call *call, const cx_problem *problem, const char *server) {

@@ -49,7 +49,8 @@ void back_off();
 inline void admit_successor() {}
 inline void prefetch(const void *) {}
 inline void prefetch_run(const void *, unsigned) {}
-inline uint4 load_16_bytes(const void *address) {
+template <bool ThroughL1>
+uint4 load_16_bytes(const void *address) {
     return *static_cast<const uint4 *>(address);
 }
 inline void store_16_bytes(void *address, uint4 bytes) {
