@@ -37,7 +37,7 @@ add_library(cublasx_cuda_headers INTERFACE)
 target_include_directories(cublasx_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(cublasx_cuda_runtime INTERFACE cublasx_cuda_headers)
 
-add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_definitions(CUBLASX_OWN_TYPES $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wstrict-prototypes;-Wmissing-prototypes>")

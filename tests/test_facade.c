@@ -3,7 +3,6 @@
 
 #include "support/operand.h"
 
-/* Where NVIDIA's header exists these repeat its declarations, so the compiler checks every signature in the list. */
 #define CX_NATIVE(result, name, parameters, call) result name parameters;
 #include "expand.h"
 cublasStatus_t cublasSetMathMode_v2(cublasHandle_t handle, cublasMath_t mode);

@@ -6,7 +6,8 @@
 #include <driver_types.h>
 #include <library_types.h>
 
-#if !defined(CUBLAS_API_H_) && defined(__has_include)
+/* Define CUBLASX_OWN_TYPES to keep NVIDIA's header out, for example one left over from another CUDA release. */
+#if !defined(CUBLAS_API_H_) && !defined(CUBLASX_OWN_TYPES) && defined(__has_include)
 #if __has_include(<cublas_api.h>)
 #include <cublas_v2.h>
 #endif

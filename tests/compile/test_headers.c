@@ -7,13 +7,11 @@
 #define C_COMPILER "$CC -std=c11" FLAGS
 #define CXX_COMPILER "$CXX -std=c++11 -x c++" FLAGS
 
-/* Points $CUDA at CUDA's headers without cuBLAS's. */
-#define WITHOUT_CUBLAS "mkdir -p bare; ln -sf $CUDA/* bare; rm -f bare/cublas*; CUDA=bare; "
-
 static const char *compile_call(const char *compiler, const char *call, int exit_code) {
     setenv("CALL", call, 1);
     char command[512];
-    snprintf(command, sizeof command, WITHOUT_CUBLAS "%s \"-DCALL=$CALL\" $SOURCE/tests/compile/calls.c", compiler);
+    snprintf(command, sizeof command, "%s -DCUBLASX_OWN_TYPES \"-DCALL=$CALL\" $SOURCE/tests/compile/calls.c",
+             compiler);
     return run_expecting(exit_code, command);
 }
 
@@ -61,13 +59,28 @@ TEST(nvidias_header_may_come_first_or_second) {
     run("printf '#include <%s>\\n' cublasx.hpp cublas_v2.h cuda_fp8.h | " CXX_COMPILER "-");
 }
 
+TEST(without_nvidias_header_our_own_declarations_serve) {
+    if (*run("test -e /usr/include/cublas_api.h && echo unavoidable; true"))
+        skip();
+    run("mkdir bare; ln -s $CUDA/* bare; rm -f bare/cublas*; CUDA=bare; " C_COMPILER
+        "-nostdinc -isystem $($CC -print-file-name=include)"
+        " -isystem /usr/include/$($CC -print-multiarch) -isystem /usr/include -DCALL=0 $SOURCE/tests/compile/calls.c");
+}
+
+TEST(the_listed_signatures_are_nvidias) {
+    skip_without_nvidias_header();
+    run("printf '%s\\n' '#include <cublasx.h>' '#define CX_NATIVE(result, name, parameters, call) result name "
+        "parameters;'"
+        " '#include <expand.h>' | " C_COMPILER "-I$SOURCE/symbols -x c -");
+}
+
 TEST(our_own_constants_are_nvidias) {
     skip_without_nvidias_header();
     run("{ echo '#include <stdio.h>'; echo '#include <cublasx.h>'; echo 'int main(void) {';"
         "  grep -o -h '\\bCUBLAS_[A-Z_0-9]*[A-Z0-9]\\b' $SOURCE/include/cublasx/cublas_types.h | sed 's/.*/printf(\"& "
         "%d\\\\n\", &);/'; echo '}'; } > print.c;"
-        "$CC -I$SOURCE/include -isystem $CUDA print.c -o theirs && " WITHOUT_CUBLAS
-        "$CC -I$SOURCE/include -isystem $CUDA print.c -o ours &&"
+        "$CC -I$SOURCE/include -isystem $CUDA print.c -o theirs && $CC -DCUBLASX_OWN_TYPES -I$SOURCE/include -isystem "
+        "$CUDA print.c -o ours &&"
         "./theirs > expected && ./ours | diff expected - && grep -q 'NOT_SUPPORTED 15' expected");
 }
 
@@ -83,6 +96,8 @@ int main(void) {
         IN_SANDBOX(a_forbidden_mix_does_not_compile),
         IN_SANDBOX(other_types_and_const_outputs_do_not_compile),
         IN_SANDBOX(nvidias_header_may_come_first_or_second),
+        IN_SANDBOX(without_nvidias_header_our_own_declarations_serve),
+        IN_SANDBOX(the_listed_signatures_are_nvidias),
         IN_SANDBOX(our_own_constants_are_nvidias),
         IN_SANDBOX(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types),
     };

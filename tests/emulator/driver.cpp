@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "emulator/machine.h"
 #include "emulator/scheduler.h"
