@@ -1,4 +1,5 @@
 /* cublasx-startup: what a library costs a program beyond its CUDA context, from dlopen to the first results. */
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -60,8 +61,9 @@ int main(int argc, char **argv) {
     require(call.cublasSaxpy_v2(*handles, N, &(float){1}, x, 1, y, 1));
     require(call.cublasSscal_v2(*handles, N, &(float){2}, y, 1));
     require(call.cublasSnrm2_v2(*handles, N, y, 1, &norm));
-    if (dot != N * N || norm != 128)
+    if (dot != N * N || fabsf(norm - 128) > 1e-4F)
         errx(EXIT_WRONG_RESULT, "wrong results: %g and %g", dot, norm);
+    require(call.cublasSdot_v2(*handles, N * N, A, 1, A, 1, &dot)); /* long enough to need scratch memory */
     const usage in_use = usage_now();
     for (int i = 1; i <= FURTHER_HANDLES; i++) {
         require(call.cublasCreate_v2(&handles[i]));
