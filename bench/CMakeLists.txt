@@ -3,7 +3,7 @@ add_executable(cublasx-bench
 target_link_libraries(cublasx-bench PRIVATE cublasx)
 set(programs cublasx-bench)
 
-if(NOT CUBLASX_EMULATOR)
+if(CUBLASX_DEVICE STREQUAL gpu)
   # It times the loading of the library, so it cannot link it.
   add_executable(cublasx-startup startup.c)
   list(APPEND programs cublasx-startup)
@@ -12,5 +12,5 @@ endif()
 foreach(program ${programs})
   target_include_directories(${program} PRIVATE ../src ../symbols)
   target_link_libraries(${program} PRIVATE cublasx_numbers cublasx_cuda_runtime ${CMAKE_DL_LIBS})
-  add_dependencies(${program} cublasx_cublas13)
+  add_dependencies(${program} cublasx_facades)
 endforeach()

@@ -30,6 +30,29 @@ static void require(cublasStatus_t status) {
         errx(EXIT_CANNOT_RUN, "a call failed with status %d", (int)status);
 }
 
+/* Nanoseconds for a call that does next to nothing: the best of several runs. */
+static double time_calls(cublasx_function function) {
+    enum { RUNS = 9, CALLS = 1000000 };
+    size_t (*volatile call)(void) = (size_t(*)(void))function;
+    double best = INFINITY;
+    for (int run = 0; run < RUNS; run++) {
+        const double start = seconds_now();
+        for (int i = 0; i < CALLS; i++)
+            call();
+        best = fmin(best, seconds_now() - start);
+    }
+    return 1e9 * best / CALLS;
+}
+
+static void print_cost_of_jump(void *facade) {
+    static const char name[] = "cublasGetCudartVersion";
+    cublasx_function (*resolve)(const char *, int) =
+        (cublasx_function(*)(const char *, int))function_in(facade, "cublasx_resolve");
+    if (resolve)
+        printf("a call through the facade, less a direct one: %.1f ns\n",
+               time_calls(function_in(facade, name)) - time_calls(resolve(name, 13)));
+}
+
 int main(int argc, char **argv) {
     if (argc > 2 || (argc == 2 && argv[1][0] == '-'))
         errx(EXIT_USAGE, "usage: cublasx-startup [CUBLAS_LIBRARY]\nWithout a library, measures the facade on cublasx's "
@@ -73,5 +96,6 @@ int main(int argc, char **argv) {
     printf("host memory with the six routines: %.1f MiB\n", in_use.host_mib - before.host_mib);
     printf("GPU memory with the six routines: %.1f MiB\n", in_use.gpu_mib - before.gpu_mib);
     printf("GPU memory for each further handle: %.2f MiB\n", (usage_now().gpu_mib - in_use.gpu_mib) / FURTHER_HANDLES);
+    print_cost_of_jump(library);
     return EXIT_SUCCESS;
 }

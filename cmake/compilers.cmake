@@ -1,5 +1,5 @@
 # Languages, warnings and output folders, and the two targets through which everything reaches CUDA:
-# cublasx_cuda_headers, and cublasx_cuda_runtime, which is the static runtime or the emulator.
+# cublasx_cuda_headers, and cublasx_cuda_runtime, which is the static runtime or what tests put in its place.
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -18,27 +18,43 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_library(cublasx_cuda_runtime INTERFACE)
-if(CUBLASX_EMULATOR)
-  enable_language(CXX)
-  find_package(CUDAToolkit 12.8 REQUIRED)
-  add_compile_definitions(CUBLASX_EMULATOR)
-  target_link_libraries(cublasx_cuda_runtime INTERFACE cublasx_emulator)
-else()
+if(CUBLASX_DEVICE STREQUAL gpu)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90a-real 100-real 120-real 90-virtual CACHE STRING "GPUs to build for")
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90a-real 100-real 120-real 90-virtual)
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit 12.8 REQUIRED)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)
   target_link_libraries(cublasx_cuda_runtime INTERFACE CUDA::cudart_static)
+elseif(CUBLASX_DEVICE STREQUAL emulator)
+  enable_language(CXX)
+  find_package(CUDAToolkit 12.8 REQUIRED)
+  add_compile_definitions(CUBLASX_EMULATOR)
+  target_link_libraries(cublasx_cuda_runtime INTERFACE cublasx_emulator)
+elseif(NOT CUBLASX_DEVICE STREQUAL none)
+  message(FATAL_ERROR "CUBLASX_DEVICE is \"${CUBLASX_DEVICE}\"; use gpu, emulator or none")
+endif()
+if(CUDAToolkit_VERSION_MAJOR EQUAL 12)
+  set(cublasx_cuda_major 12)
+else()
+  set(cublasx_cuda_major 13)
 endif()
 
 add_library(cublasx_cuda_headers INTERFACE)
-target_include_directories(cublasx_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(cublasx_cuda_headers SYSTEM INTERFACE "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
 target_link_libraries(cublasx_cuda_runtime INTERFACE cublasx_cuda_headers)
 
-add_compile_definitions(CUBLASX_OWN_TYPES $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
-add_compile_options(
-  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
-  "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wstrict-prototypes;-Wmissing-prototypes>")
-add_link_options(LINKER:--as-needed)
+add_compile_definitions(CUBLASX_OWN_TYPES)
+if(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
+else()
+  add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+  add_link_options(LINKER:--as-needed)
+endif()
+if(MSVC)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:/W3;/experimental:c11atomics;/Zc:preprocessor>")
+else()
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
+    "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wstrict-prototypes;-Wmissing-prototypes>")
+endif()

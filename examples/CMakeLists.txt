@@ -1,5 +1,8 @@
-foreach(example conjugate_gradient)
-  add_executable(${example} ${example}.c)
+enable_language(CXX)
+
+foreach(source conjugate_gradient.c multiply.c norm.cpp)
+  cmake_path(GET source STEM example)
+  add_executable(${example} ${source})
   target_include_directories(${example} PRIVATE ../support)
   target_link_libraries(${example} PRIVATE cublasx cublasx_cuda_runtime m)
 endforeach()

@@ -13,8 +13,10 @@
 
 #define CUBLASX_VERSION "0.1.0"
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if !defined(_WIN32)
 #define CUBLASX_API __attribute__((visibility("default")))
+#elif defined(CUBLASX_BUILDING)
+#define CUBLASX_API __declspec(dllexport)
 #else
 #define CUBLASX_API
 #endif
@@ -28,7 +30,8 @@ extern "C" {
 typedef enum {
     CUBLASX_BACKEND_AUTO = 0,   /* cuBLAS if a usable one is found, else our kernels */
     CUBLASX_BACKEND_NATIVE = 1, /* our kernels; cuBLAS is never opened */
-    CUBLASX_BACKEND_CUBLAS = 2  /* as auto, but it is an error if no cuBLAS is found */
+    CUBLASX_BACKEND_CUBLAS = 2, /* as auto, but it is an error if no cuBLAS is found */
+    CUBLASX_BACKEND_FASTEST = 3 /* our kernels where they measured faster, and cuBLAS for everything else */
 } cublasx_backend;
 
 /* These override CUBLASX_BACKEND and CUBLASX_LIBRARY, and fail if they would change a choice already made. */

@@ -7,13 +7,17 @@ add_library(cublasx_kernels OBJECT ${sources})
 target_include_directories(cublasx_kernels PRIVATE . ../include)
 set_target_properties(cublasx_kernels PROPERTIES CUDA_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 
-if(CUBLASX_EMULATOR)
+if(CUBLASX_DEVICE STREQUAL emulator)
   set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
   target_include_directories(cublasx_kernels PRIVATE ../tests)
   target_link_libraries(cublasx_kernels PRIVATE cublasx_cuda_headers)
   target_compile_options(cublasx_kernels PRIVATE -fno-strict-aliasing)
 else()
-  # The host half of these files must need nothing from libstdc++.
-  target_compile_options(cublasx_kernels PRIVATE
-    -Xcompiler=-fno-exceptions,-fno-rtti,-fno-threadsafe-statics -Xfatbin=-compress-all --compress-mode=size)
+  target_compile_options(cublasx_kernels PRIVATE -Xfatbin=-compress-all)
+  if(cublasx_cuda_major GREATER 12) # drivers before CUDA 12.4 cannot unpack this
+    target_compile_options(cublasx_kernels PRIVATE --compress-mode=size)
+  endif()
+  if(NOT MSVC) # the host half of these files must need nothing from libstdc++
+    target_compile_options(cublasx_kernels PRIVATE -Xcompiler=-fno-exceptions,-fno-rtti,-fno-threadsafe-statics)
+  endif()
 endif()

@@ -75,13 +75,6 @@ typedef struct {
     bool conjugate; /* dot */
 } cx_reduce_params;
 
-const void *cx_axpy_kernel(cudaDataType type, bool packed);
-const void *cx_scal_kernel(cudaDataType type, bool packed); /* scales y */
-const void *cx_copy_kernel(cudaDataType type, bool packed);
-const void *cx_dot_kernel(cudaDataType type, bool packed);
-const void *cx_nrm2_kernel(cudaDataType type, bool packed);
-const void *cx_axpy_sum_kernel(cudaDataType type, bool packed); /* result += alpha sum(x) */
-
 /* gemv. A block is `groups` groups of `lanes` threads: lanes run down a column, groups across columns.
  * Packed kernels need m to be at least one pack. They load aligned packs whatever A and lda are, so a column's packs
  * start up to a pack before its first row. Each thread keeps to columns that share that shift, so
@@ -103,8 +96,14 @@ typedef struct {
     bool conjugate;
 } cx_gemv_params;
 
-const void *cx_gemv_n_kernel(cudaDataType matrix_type, bool packed);
-const void *cx_gemv_t_kernel(cudaDataType matrix_type, bool packed);
+/* scal scales y; axpy_sum adds alpha sum(x) to the result; gemv's type is the matrix's. */
+#define CX_KERNELS(F)                                                                                                  \
+    F(cx_axpy_kernel)                                                                                                  \
+    F(cx_scal_kernel)                                                                                                  \
+    F(cx_copy_kernel) F(cx_dot_kernel) F(cx_nrm2_kernel) F(cx_axpy_sum_kernel) F(cx_gemv_n_kernel) F(cx_gemv_t_kernel)
+
+#define CX_DECLARE_KERNEL(name) const void *name(cudaDataType type, bool packed);
+CX_KERNELS(CX_DECLARE_KERNEL)
 
 #ifdef __cplusplus
 }

@@ -32,16 +32,26 @@ conda_install() {
     touch "$folder/complete"
 }
 
-# use_conda_cuda VERSION: that release of nvcc and the CUDA runtime, without cuBLAS.
+# use_conda_cuda VERSION [PACKAGE]...: that release of nvcc and the CUDA runtime, without cuBLAS.
 use_conda_cuda() {
     local folder=$PWD/.toolchain/cuda-$1
-    conda_install "$folder" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-static cuda-cudart-dev
+    conda_install "$folder" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-static cuda-cudart-dev "${@:2}"
     export CUDACXX=$folder/bin/nvcc CUDAToolkit_ROOT=$folder
+}
+
+need_python_tools() {
+    local folder=$PWD/.toolchain/python
+    if [[ ! -x $folder/bin/mypy ]]; then
+        need_packages python3-venv
+        python3 -m venv "$folder"
+        "$folder/bin/pip" install --quiet --disable-pip-version-check ruff==0.8.4 mypy==1.14.1 matplotlib
+    fi
+    PATH=$folder/bin:$PATH
 }
 
 # need_compilers [PACKAGE]...
 need_compilers() {
-    need_packages build-essential cmake ninja-build "$@"
+    need_packages build-essential cmake ninja-build pkg-config libelf-dev "$@"
     if [[ -z ${CUDACXX:-} ]] && ! command -v nvcc >/dev/null; then
         if [[ -x /usr/local/cuda/bin/nvcc ]]; then
             export CUDACXX=/usr/local/cuda/bin/nvcc CUDAToolkit_ROOT=/usr/local/cuda

@@ -1,10 +1,16 @@
+if(WIN32)
+  set(platform platform/windows)
+else()
+  set(platform platform/linux)
+endif()
+
 add_library(cublasx_loader OBJECT
-  platform/inspect.c platform/libraries.c platform/search.c vendor/candidates.c vendor/load.c)
+  ${platform}/inspect.c ${platform}/libraries.c ${platform}/search.c vendor/candidates.c vendor/load.c)
 add_library(cublasx_no_loader OBJECT vendor/absent.c)
 set_target_properties(cublasx_loader cublasx_no_loader PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_library(cublasx_host OBJECT
-  platform/system.c
+  ${platform}/system.c platform/thread_id.c
   report/report.c report/status.c
   backend/backend.c backend/settings.c
   stream/context.c stream/driver.c stream/functions.c stream/launch.c stream/mailbox.c stream/memory.c stream/scratch.c
@@ -16,11 +22,12 @@ add_library(cublasx_host OBJECT
 
 foreach(part cublasx_host cublasx_loader cublasx_no_loader)
   target_include_directories(${part} PRIVATE . ../include ../kernels ../symbols)
+  target_compile_definitions(${part} PRIVATE CUBLASX_BUILDING)
   target_link_libraries(${part} PRIVATE cublasx_cuda_headers)
-  target_compile_options(${part} PRIVATE -fno-semantic-interposition)
+  target_compile_options(${part} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 endforeach()
-if(CUBLASX_EMULATOR)
-  set_source_files_properties(platform/search.c PROPERTIES COMPILE_DEFINITIONS CX_SYSTEM_ROOT=".")
+if(NOT CUBLASX_DEVICE STREQUAL gpu)
+  set_source_files_properties(platform/linux/search.c PROPERTIES COMPILE_DEFINITIONS CX_SYSTEM_ROOT=".")
 endif()
 
 if(USE_CUBLAS)
@@ -28,20 +35,29 @@ if(USE_CUBLAS)
 else()
   set(vendor cublasx_no_loader)
 endif()
-find_package(Threads REQUIRED)
 
-function(cublasx_add_library name kind)
-  add_library(${name} ${kind} $<TARGET_OBJECTS:cublasx_host> $<TARGET_OBJECTS:${vendor}> $<TARGET_OBJECTS:cublasx_kernels>)
-  add_library(cublasx::${name} ALIAS ${name})
-  set_target_properties(${name} PROPERTIES OUTPUT_NAME cublasx LINKER_LANGUAGE C)
-  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${name} PUBLIC cublasx_cuda_headers PRIVATE cublasx_cuda_runtime Threads::Threads ${CMAKE_DL_LIBS} m)
+function(cublasx_add_library target kind public_name)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:cublasx_host> $<TARGET_OBJECTS:${vendor}> $<TARGET_OBJECTS:cublasx_kernels>)
+  add_library(cublasx::${public_name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${public_name} LINKER_LANGUAGE C)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  target_link_libraries(${target} PUBLIC cublasx_cuda_headers PRIVATE cublasx_cuda_runtime)
+  if(NOT WIN32)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME cublasx)
+    target_link_libraries(${target} PRIVATE pthread ${CMAKE_DL_LIBS} m)
+  endif()
 endfunction()
 
-cublasx_add_library(cublasx_static STATIC)
-cublasx_add_library(cublasx SHARED)
+cublasx_add_library(cublasx_static STATIC static)
+cublasx_add_library(cublasx SHARED cublasx)
 
-# nodelete: graphs and ending threads call back into the library, possibly after a dlclose.
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(cublasx PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions,-z,nodelete,-z,defs)
-set_target_properties(cublasx PROPERTIES LINK_DEPENDS ${exports})
+if(WIN32)
+  target_sources(cublasx PRIVATE platform/windows/dll.c)
+  target_include_directories(cublasx PRIVATE . ../include)
+  set_target_properties(cublasx PROPERTIES PREFIX "")
+else()
+  # nodelete: graphs and ending threads call back into the library, possibly after a dlclose.
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(cublasx PRIVATE LINKER:--version-script=${exports},-Bsymbolic-functions,-z,nodelete,-z,defs)
+  set_target_properties(cublasx PROPERTIES LINK_DEPENDS ${exports})
+endif()

@@ -1,18 +1,61 @@
-/* Expands cublas.def. Define the row macros that you need, then include this file, which undefines them again.
+/* Expands the list, cublas.def. Define the row macros that you need, then include this file, which undefines them.
  *
- *   CX_NATIVE(result, name, (parameters), call)     we serve it, by evaluating `call`
+ *   CX_ROUTINE(result, name, (parameters), call)    we compute it, by evaluating `call`; `fastest` prefers ours
+ *   CX_NATIVE(result, name, (parameters), call)     we serve it, unless NVIDIA's library is in use
  *   CX_VERSIONED(result, name, (parameters), call)  the same, and `call` reads `major`, the version the caller expects
- *   CX_FOREIGN(result, name, (parameters))          only NVIDIA's library serves it
+ *   CX_FOREIGN(result, name, (parameters))          only NVIDIA's library serves it, and we call it ourselves
+ *   CX_DECLARED(kind, name, (parameters))           only NVIDIA's library serves it; it returns a CX_RESULT_<kind>
+ *   CX_FORWARDED(kind, name)                        the same, but the opt-in headers do not declare it
  *   CX_ALIAS(name, target)                          another name for `target`
  *
- * A CX_SIZED(name, (parameters), call) row arrives as two CX_NATIVE rows: `name`, where CX_INDEX is int, and name_64.
- * Left undefined, CX_VERSIONED acts as CX_NATIVE, that as CX_FOREIGN, and that and CX_ALIAS as CX_NAME(name). */
+ * A row that you leave undefined acts as a plainer one: ROUTINE and VERSIONED as NATIVE, that as FOREIGN, DECLARED as
+ * FORWARDED, and all in the end as CX_NAME(name). CX_SIZED(row, name, (parameters), call) in the list stands for two
+ * rows: `name`, where CX_INDEX is int, and name_64. Define CX_SECTIONS to take only some of the list. */
 
+#ifndef CX_BLAS
+#define CX_BLAS 1
+#define CX_BLAS_OF_CUDA_13 2 /* declared with types that CUDA 12 lacks */
+#define CX_BLAS_UNDECLARED 4 /* the legacy API, cublasXt, and what NVIDIA does not document */
+#define CX_LT 8
+#define CX_LT_OF_CUDA_13 16
+#define CX_LT_UNDECLARED 32
+#define CX_ALL_OF_BLAS (CX_BLAS | CX_BLAS_OF_CUDA_13 | CX_BLAS_UNDECLARED)
+#define CX_ALL_OF_LT (CX_LT | CX_LT_OF_CUDA_13 | CX_LT_UNDECLARED)
+
+#define CX_RESULT_STATUS cublasStatus_t
+#define CX_RESULT_VOID void
+#define CX_RESULT_INT int
+#define CX_RESULT_UNSIGNED unsigned
+#define CX_RESULT_SIZE size_t
+#define CX_RESULT_FLOAT float
+#define CX_RESULT_DOUBLE double
+#define CX_RESULT_COMPLEX cuComplex
+#define CX_RESULT_DOUBLE_COMPLEX cuDoubleComplex
+#define CX_RESULT_TEXT const char *
+
+#ifdef __cplusplus
+#define CX_HALF __half
+#define CX_BFLOAT16 __nv_bfloat16
+#else
+#define CX_HALF void
+#define CX_BFLOAT16 void
+#endif
+#endif
+
+#ifndef CX_SECTIONS
+#define CX_SECTIONS (CX_ALL_OF_BLAS | CX_ALL_OF_LT)
+#endif
 #ifndef CX_NAME
 #define CX_NAME(name)
 #endif
 #ifndef CX_ALIAS
 #define CX_ALIAS(name, target) CX_NAME(name)
+#endif
+#ifndef CX_FORWARDED
+#define CX_FORWARDED(kind, name) CX_NAME(name)
+#endif
+#ifndef CX_DECLARED
+#define CX_DECLARED(kind, name, parameters) CX_FORWARDED(kind, name)
 #endif
 #ifndef CX_FOREIGN
 #define CX_FOREIGN(result, name, parameters) CX_NAME(name)
@@ -23,9 +66,12 @@
 #ifndef CX_VERSIONED
 #define CX_VERSIONED CX_NATIVE
 #endif
+#ifndef CX_ROUTINE
+#define CX_ROUTINE CX_NATIVE
+#endif
 
 #define CX_INDEX int
-#define CX_SIZED(name, parameters, call) CX_NATIVE(cublasStatus_t, name, parameters, call)
+#define CX_SIZED(row, name, parameters, call) row(cublasStatus_t, name, parameters, call)
 #define CX_FIRST_PASS
 #include "cublas.def"
 #undef CX_FIRST_PASS
@@ -33,13 +79,17 @@
 #undef CX_SIZED
 
 #define CX_INDEX int64_t
-#define CX_SIZED(name, parameters, call) CX_NATIVE(cublasStatus_t, name##_64, parameters, call)
+#define CX_SIZED(row, name, parameters, call) row(cublasStatus_t, name##_64, parameters, call)
 #include "cublas.def"
 #undef CX_INDEX
 #undef CX_SIZED
 
+#undef CX_SECTIONS
 #undef CX_NAME
 #undef CX_ALIAS
+#undef CX_FORWARDED
+#undef CX_DECLARED
 #undef CX_FOREIGN
 #undef CX_NATIVE
 #undef CX_VERSIONED
+#undef CX_ROUTINE

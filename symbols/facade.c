@@ -1,25 +1,19 @@
-/* A facade: each of cuBLAS's names as a jump through a slot. A slot starts out pointing at a stub that asks libcublasx
- * who serves the name, stores the answer and goes on there. Arguments are never touched, so signatures do not matter.
- */
-#include <stdatomic.h>
+/* A facade: each name in FACADE_SECTIONS as a jump through a slot. Arguments are never touched, so signatures do not
+ * matter. On Windows the jumps are in jumps.asm.in instead. */
+#include "slot.h"
 
-#include "cublasx.h"
-#include "jumps.h"
-
-typedef struct {
-    _Atomic(cublasx_function) target;
-    char name[];
-} facade_slot;
-
-/* Called by FACADE_BINDER. Threads that race here store the same answer. */
-__attribute__((used)) cublasx_function cx_facade_bind(facade_slot *slot);
-cublasx_function cx_facade_bind(facade_slot *slot) {
-    const cublasx_function target = cublasx_resolve(slot->name, FACADE_MAJOR);
-    atomic_store(&slot->target, target);
-    return target;
+/* The binder calls this. */
+cublasx_function cx_facade_bind(cublasx_slot *slot);
+cublasx_function cx_facade_bind(cublasx_slot *slot) {
+    return cublasx_bind(slot, FACADE_MAJOR);
 }
+
+#ifndef _WIN32
+#include "jumps.h"
 
 __asm__(FACADE_BINDER);
 
+#define CX_SECTIONS FACADE_SECTIONS
 #define CX_NAME(name) __asm__(FACADE_JUMP(#name));
 #include "expand.h"
+#endif

@@ -8,9 +8,12 @@ target_link_libraries(cublasx_test_support PUBLIC cublasx cublasx_numbers cublas
 set_source_files_properties(support/shell.c PROPERTIES
   COMPILE_DEFINITIONS "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
+list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+
 # test_<name>.c, or SOURCE, as a program and a ctest. With EACH_BACKEND it runs on our kernels and through cuBLAS.
 function(cublasx_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "EACH_BACKEND" "SOURCE;LABEL" "ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 test "EACH_BACKEND" "SOURCE;LABEL" "")
+  set(environment CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CUDA=${cuda_headers})
   if(NOT test_SOURCE)
     set(test_SOURCE test_${name}.c)
   endif()
@@ -19,15 +22,15 @@ function(cublasx_add_test name)
 
   set(backends native)
   if(test_EACH_BACKEND AND USE_CUBLAS)
-    list(APPEND backends auto)
+    list(APPEND backends auto fastest)
   endif()
-  if(CUBLASX_EMULATOR)
-    list(APPEND test_ENVIRONMENT CUDA_HOME=${PROJECT_BINARY_DIR}/fakes/stand_in CUDA_PATH= LD_LIBRARY_PATH=)
+  if(CUBLASX_DEVICE STREQUAL emulator)
+    list(APPEND environment CUDA_HOME=${PROJECT_BINARY_DIR}/fakes/stand_in CUDA_PATH= LD_LIBRARY_PATH=)
   endif()
   foreach(backend ${backends})
     add_test(NAME ${name}.${backend} COMMAND test_${name})
     set_tests_properties(${name}.${backend} PROPERTIES
-      ENVIRONMENT "CUBLASX_BACKEND=${backend};${test_ENVIRONMENT}" SKIP_RETURN_CODE 77 LABELS "${test_LABEL}" TIMEOUT 900)
+      ENVIRONMENT "CUBLASX_BACKEND=${backend};${environment}" SKIP_RETURN_CODE 77 LABELS "${test_LABEL}" TIMEOUT 900)
   endforeach()
 endfunction()
 
@@ -37,17 +40,19 @@ endforeach()
 cublasx_add_test(cpp EACH_BACKEND SOURCE test_cpp.cpp)
 cublasx_add_test(faults EACH_BACKEND LABEL faults)
 cublasx_add_test(huge EACH_BACKEND LABEL huge)
-target_link_libraries(test_facade PRIVATE cublasx::cublas)
+target_link_libraries(test_facade PRIVATE cublasx::cublas13)
 target_link_options(test_facade PRIVATE LINKER:--disable-new-dtags) # so that LD_LIBRARY_PATH cannot swap the facade out
 target_include_directories(test_facade PRIVATE ../symbols)
 
-if(CUBLASX_EMULATOR)
-  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
-  cublasx_add_test(headers SOURCE compile/test_headers.c
-    ENVIRONMENT CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CUDA=${cuda_headers})
+if(CUBLASX_DEVICE STREQUAL emulator)
+  cublasx_add_test(headers SOURCE compile/test_headers.c)
   cublasx_add_test(emulated)
   cublasx_add_test(programs)
   add_subdirectory(loader)
 else()
   cublasx_add_test(binaries)
+  if(USE_CUBLAS)
+    cublasx_add_test(package SOURCE package/test_package.c)
+    cublasx_add_test(platforms SOURCE cross/test_platforms.c)
+  endif()
 endif()

@@ -7,7 +7,7 @@ trap 'rm -rf "$copy"' EXIT
 git ls-files --cached --others --exclude-standard | xargs cp --parents -t "$copy"
 cd "$copy"
 flags="-O1 -fsanitize=address"
-cmake -G Ninja -B build -DCUBLASX_EMULATOR=ON -DCUBLASX_TESTS=ON -DCMAKE_BUILD_TYPE=None \
+cmake -G Ninja -B build -DCUBLASX_DEVICE=emulator -DCUBLASX_TESTS=ON -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags" >/dev/null
 
 tests_pass() {

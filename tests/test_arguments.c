@@ -196,7 +196,7 @@ TEST(log_level_two_shows_each_call) {
     cublasXcopy(handle, 1, x, 1, x + 1, 1);
     const char *logged = end_diversion(output);
     assert_non_null(strstr(logged, "cublasx: scal on float"));
-    assert_non_null(strstr(logged, uses_cublas() ? ": cublas\n" : ": native\n"));
+    assert_non_null(strstr(logged, prefers_cublas() ? ": cublas\n" : ": native\n"));
     assert_null(strstr(logged, "copy"));
 }
 

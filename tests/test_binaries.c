@@ -26,8 +26,19 @@ TEST(the_library_never_exits_prints_or_touches_the_error_state) {
 }
 
 TEST(the_facade_has_the_soname_and_version_that_programs_ask_for) {
-    assert_has(run("readelf -d $BUILD/lib/cublasx/libcublas.so"), "soname: [libcublas.so.13]");
+    assert_has(run("readelf -d $BUILD/lib/cublasx/libcublas.so.12"), "soname: [libcublas.so.12]");
     assert_has(run("nm -D $BUILD/lib/cublasx/libcublas.so.13"), " cublasSgemv_v2_64@@libcublas.so.13");
+}
+
+TEST(the_list_has_every_name_of_the_installed_cublas) {
+    if (!*run("ls $CUDA/../lib*/libcublas.so.1? 2> /dev/null; true"))
+        skip();
+    assert_has(run("$SOURCE/symbols/refresh.py --check $CUDA/../lib*/libcublas{,Lt}.so.1?"), "names are listed");
+    assert_has(
+        run_expecting(
+            1,
+            "echo 'void cublasFuture(void) {}' | cc -shared -x c - -o a.so; $SOURCE/symbols/refresh.py --check a.so"),
+        "cublasFuture is not in the list");
 }
 
 TEST(without_a_gpu_programs_say_so) {
@@ -42,6 +53,7 @@ int main(void) {
         IN_SANDBOX(the_library_is_small),
         IN_SANDBOX(the_library_never_exits_prints_or_touches_the_error_state),
         IN_SANDBOX(the_facade_has_the_soname_and_version_that_programs_ask_for),
+        IN_SANDBOX(the_list_has_every_name_of_the_installed_cublas),
         IN_SANDBOX(without_a_gpu_programs_say_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

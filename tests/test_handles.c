@@ -141,7 +141,7 @@ static cublasx_backend server_of(const char *routine, cudaDataType matrix_type, 
 }
 
 TEST(cublas_serves_the_types_that_it_has_and_we_serve_the_rest) {
-    const cublasx_backend usual = uses_cublas() ? CUBLASX_BACKEND_CUBLAS : CUBLASX_BACKEND_NATIVE;
+    const cublasx_backend usual = prefers_cublas() ? CUBLASX_BACKEND_CUBLAS : CUBLASX_BACKEND_NATIVE;
     const char *const routines[] = {"gemv", "axpy", "dot", "dotu", "nrm2", "scal", "copy"};
     for (size_t r = 0; r < COUNT(routines); r++) {
         assert_int_equal(server_of(routines[r], CUDA_R_64F, CUDA_R_64F, CUDA_R_64F), usual);

@@ -15,7 +15,7 @@ static void try_at_random(trial_runner *run, void (*adjust)(trial *)) {
 
 /* cuBLAS rounds y[0] after every term, and ours once, so the two agree only on short exact sums. */
 static void keep_sums_into_one_element_exact(trial *drawn) {
-    if (drawn->incy == 0 && uses_cublas()) {
+    if (drawn->incy == 0 && prefers_cublas()) {
         drawn->fill = SMALL_INTEGERS;
         drawn->n = drawn->n % 30 + 1;
     }

@@ -61,6 +61,14 @@ TEST(without_a_gpu_it_says_so_and_keeps_old_results) {
     assert_string_equal(run("cat out.tsv"), "old\n");
 }
 
+TEST(the_short_examples_print_what_they_say) {
+    assert_string_equal(run("multiply"), "5 11 17\n");
+    assert_string_equal(run("norm"), "5\n");
+    assert_string_equal(run(PRELOADING "LD_LIBRARY_PATH+=:$BUILD/lib /usr/bin/python3 $SOURCE/examples/dot.py"),
+                        "32.0\n");
+    assert_string_equal(run(PRELOADING "cublasx run ruby $SOURCE/examples/scale.rb"), "[2.0, 4.0, 6.0]\n");
+}
+
 TEST(conjugate_gradients_converge) {
     assert_has(run("conjugate_gradient 100"), "own kernels: 100 unknowns");
 }
@@ -75,6 +83,7 @@ int main(void) {
         IN_SANDBOX(a_case_file_may_be_typed_loosely),
         IN_SANDBOX(bad_lines_are_reported_with_their_numbers),
         IN_SANDBOX(without_a_gpu_it_says_so_and_keeps_old_results),
+        IN_SANDBOX(the_short_examples_print_what_they_say),
         IN_SANDBOX(conjugate_gradients_converge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -243,7 +243,8 @@ TEST(a_graph_gives_the_same_bits_as_a_stream) {
 }
 
 TEST(a_capture_survives_a_new_handle_and_a_refused_host_result) {
-    skip_if_cublas_serves("dot", CUDA_R_32F);
+    if (uses_cublas())
+        skip();
     operand *x = VECTOR(CUDA_R_32F, 3, 4);
     cudaStream_t stream = use_new_stream();
     cublasHandle_t made_inside = NULL;

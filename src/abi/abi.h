@@ -9,6 +9,7 @@
 cublasStatus_t cx_abi_create(cublasHandle_t *handle);
 
 /* The version that a program built against cuBLAS `major` is told. */
+int cx_abi_version_number(int major);
 cublasStatus_t cx_abi_version(int major, int *version);
 cublasStatus_t cx_abi_property(int major, libraryPropertyType type, int *value);
 size_t cx_abi_cudart_version(int major);

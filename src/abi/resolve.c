@@ -1,15 +1,31 @@
 /* Who serves each of cuBLAS's names. */
-#include "abi/symbols.h"
-#include "backend/backend.h"
-#include "report/report.h"
+#include <stdatomic.h>
 
-/* NVIDIA's function, if that is the one to call. `major` is 0 when the caller expects no particular version. */
-static cublasx_function vendor_function(const cx_backend *backend, const cx_symbol *symbol, int major) {
-    if (!backend || !backend->vendor)
-        return NULL;
-    if (symbol->own_12 && major && backend->vendor->version / 10000 != major)
-        return NULL;
-    return cx_vendor_function(backend->vendor, symbol->name);
+#include "abi/symbols.h"
+#include "abi/tally.h"
+#include "backend/backend.h"
+#include "platform/system.h"
+#include "report/report.h"
+#include "slot.h"
+
+typedef struct {
+    cublasx_function function;
+    cx_server server;
+} answer;
+
+/* `backend` is NULL if the settings cannot be honoured; our function then fails and says why.
+ * `major` is 0 when the caller expects no particular version. */
+static answer answer_for(const cx_backend *backend, const cx_symbol *symbol, int major) {
+    symbol = symbol->alias_of ? cx_find_symbol(symbol->alias_of) : symbol;
+    const cx_vendor *vendor = backend ? backend->vendor : NULL;
+    const bool is_faster = vendor && backend->setting == CUBLASX_BACKEND_FASTEST && symbol->kind == CX_COMPUTES;
+    const bool is_other_version = vendor && symbol->own_12 && major && vendor->version / 10000 != major;
+    const cublasx_function theirs =
+        vendor && !is_faster && !is_other_version ? cx_vendor_function(vendor, symbol->name) : NULL;
+    if (theirs)
+        return (answer){theirs, CX_BY_CUBLAS};
+    return (answer){major == 12 && symbol->own_12 ? symbol->own_12 : symbol->own,
+                    symbol->kind == CX_STUB ? CX_BY_NOBODY : CX_BY_CUBLASX};
 }
 
 static const cx_symbol *find_or_fail(const char *function, const char *name) {
@@ -20,16 +36,9 @@ static const cx_symbol *find_or_fail(const char *function, const char *name) {
     return symbol;
 }
 
-/* If the settings cannot be honoured the answer is our function, which then fails and says why. */
 cublasx_function cublasx_resolve(const char *name, int major) {
     const cx_symbol *symbol = find_or_fail(__func__, name);
-    if (!symbol)
-        return NULL;
-    const cublasx_function forwarded = vendor_function(cx_choose_backend(major), symbol, major);
-    cx_log(CX_LOG_CALLS, "%s is served by %s", name, forwarded ? "cublas" : symbol->is_native ? "native" : "nobody");
-    if (forwarded)
-        return forwarded;
-    return major == 12 && symbol->own_12 ? symbol->own_12 : symbol->own;
+    return symbol ? answer_for(cx_choose_backend(major), symbol, major).function : NULL;
 }
 
 cublasStatus_t cublasx_symbol_backend(const char *name, cublasx_backend *backend) {
@@ -41,9 +50,56 @@ cublasStatus_t cublasx_symbol_backend(const char *name, cublasx_backend *backend
     const cx_backend *chosen = cx_choose_backend(0);
     if (!chosen)
         return CX_NO_BACKEND;
-    const bool forwarded = vendor_function(chosen, symbol, 0) != NULL;
-    if (!forwarded && !symbol->is_native)
+    const cx_server server = answer_for(chosen, symbol, 0).server;
+    if (server == CX_BY_NOBODY)
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s needs NVIDIA's cuBLAS", name);
-    *backend = forwarded ? CUBLASX_BACKEND_CUBLAS : CUBLASX_BACKEND_NATIVE;
+    *backend = server == CX_BY_CUBLAS ? CUBLASX_BACKEND_CUBLAS : CUBLASX_BACKEND_NATIVE;
     return CUBLAS_STATUS_SUCCESS;
+}
+
+/* NULL unless a report was asked for. */
+static cx_tally *tallies(void) {
+    static cx_mutex mutex = CX_MUTEX_INIT;
+    static bool looked;
+    static cx_tally *mapped;
+    cx_lock(&mutex);
+    const char *path = looked ? NULL : cx_environment(CX_TALLY_SETTING);
+    looked = true;
+    if (path && *path && !(mapped = cx_map_file(path, cx_symbol_count * sizeof *mapped)))
+        cx_log(CX_LOG_ALWAYS,
+               "calls are not counted: " CX_TALLY_SETTING
+               " is %s, which is not a file made by this release's `cublasx run`",
+               path);
+    cx_unlock(&mutex);
+    return mapped;
+}
+
+static cublasStatus_t not_supported(void) {
+    return CUBLAS_STATUS_NOT_SUPPORTED;
+}
+
+cublasx_function cublasx_bind(cublasx_slot *slot, int major) {
+    /* NVIDIA's cuBLAS can call our Lt facade while we are still opening it, and may yet be turned down. */
+    const cx_vendor *opening = cx_vendor_being_opened();
+    const cublasx_function provisional = opening ? cx_vendor_function(opening, slot->name) : NULL;
+    if (provisional)
+        return provisional;
+
+    const cx_symbol *symbol = slot->row;
+    if (!symbol)
+        slot->row = symbol = cx_find_symbol(slot->name);
+    if (!symbol) {
+        cx_log(CX_LOG_ALWAYS, "the facade has %s but libcublasx does not; they are from different releases",
+               slot->name);
+        return (cublasx_function)not_supported;
+    }
+    const cx_backend *backend = opening ? NULL : cx_choose_backend(major);
+    const answer found = answer_for(backend, symbol, major);
+    cx_tally *counts = tallies();
+    if (counts)
+        counts[symbol - cx_symbols].calls[found.server]++;
+    cx_log(CX_LOG_CALLS, "%s: %s", slot->name, cx_server_name(found.server));
+    if (backend && !counts && !cx_logs(CX_LOG_CALLS))
+        slot->target = found.function;
+    return found.function;
 }

@@ -1,5 +1,6 @@
 #include "abi/symbols.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -21,12 +22,30 @@ cublasStatus_t cx_abi_create(cublasHandle_t *handle) {
     return status;
 }
 
-static cublasStatus_t report_missing(const char *name, atomic_flag *said) {
+static void report_missing(const char *name, atomic_flag *said) {
     cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s was called, but cublasx does not serve it and no cuBLAS in use has it",
             name);
     say_last_error_once(said);
-    return CUBLAS_STATUS_NOT_SUPPORTED;
 }
+
+/* What a stub returns, by the kind of its result. */
+#define GIVE_STATUS return CUBLAS_STATUS_NOT_SUPPORTED
+#define GIVE_VOID
+#define GIVE_INT return 0
+#define GIVE_UNSIGNED return 0
+#define GIVE_SIZE return 0
+#define GIVE_FLOAT return NAN
+#define GIVE_DOUBLE return NAN
+#define GIVE_COMPLEX return make_cuComplex(NAN, NAN)
+#define GIVE_DOUBLE_COMPLEX return make_cuDoubleComplex(NAN, NAN)
+#define GIVE_TEXT return "not supported"
+
+#define STUB(kind, name)                                                                                               \
+    static CX_RESULT_##kind own_##name(void) {                                                                         \
+        static atomic_flag said = ATOMIC_FLAG_INIT;                                                                    \
+        report_missing(#name, &said);                                                                                  \
+        GIVE_##kind;                                                                                                   \
+    }
 
 #define CX_NATIVE(result, name, parameters, call)                                                                      \
     static result own_##name parameters {                                                                              \
@@ -41,36 +60,27 @@ static cublasStatus_t report_missing(const char *name, atomic_flag *said) {
         const int major = 12;                                                                                          \
         return call;                                                                                                   \
     }
-#define CX_ALIAS(name, target)
-#define CX_NAME(name)                                                                                                  \
-    static cublasStatus_t own_##name(void) {                                                                           \
-        static atomic_flag said = ATOMIC_FLAG_INIT;                                                                    \
-        return report_missing(#name, &said);                                                                           \
-    }
+#define CX_FOREIGN(result, name, parameters) STUB(STATUS, name)
+#define CX_FORWARDED STUB
 #include "expand.h"
 
-static const cx_symbol symbols[] = {
-#define CX_NATIVE(result, symbol, parameters, call)                                                                    \
-    {.name = #symbol, .own = (cublasx_function)own_##symbol, .is_native = true},
+const cx_symbol cx_symbols[] = {
+#define ROW(symbol, symbol_kind) .name = #symbol, .own = (cublasx_function)own_##symbol, .kind = symbol_kind
+#define CX_ROUTINE(result, symbol, parameters, call) {ROW(symbol, CX_COMPUTES)},
+#define CX_NATIVE(result, symbol, parameters, call) {ROW(symbol, CX_HELPER)},
 #define CX_VERSIONED(result, symbol, parameters, call)                                                                 \
-    {.name = #symbol,                                                                                                  \
-     .own = (cublasx_function)own_##symbol,                                                                            \
-     .own_12 = (cublasx_function)own_12_##symbol,                                                                      \
-     .is_native = true},
+    {ROW(symbol, CX_HELPER), .own_12 = (cublasx_function)own_12_##symbol},
 #define CX_ALIAS(symbol, target) {.name = #symbol, .alias_of = #target},
-#define CX_NAME(symbol) {.name = #symbol, .own = (cublasx_function)own_##symbol},
+#define CX_NAME(symbol) {ROW(symbol, CX_STUB)},
 #include "expand.h"
 };
 
-static const cx_symbol *find_row(const char *name) {
-    for (size_t i = 0; name && i < sizeof symbols / sizeof *symbols; i++) {
-        if (strcmp(symbols[i].name, name) == 0)
-            return &symbols[i];
-    }
-    return NULL;
-}
+const size_t cx_symbol_count = sizeof cx_symbols / sizeof *cx_symbols;
 
 const cx_symbol *cx_find_symbol(const char *name) {
-    const cx_symbol *symbol = find_row(name);
-    return symbol && symbol->alias_of ? find_row(symbol->alias_of) : symbol;
+    for (size_t i = 0; name && i < cx_symbol_count; i++) {
+        if (strcmp(cx_symbols[i].name, name) == 0)
+            return &cx_symbols[i];
+    }
+    return NULL;
 }

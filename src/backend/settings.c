@@ -11,6 +11,7 @@ static const char *const backend_names[] = {
     [CUBLASX_BACKEND_AUTO] = "auto",
     [CUBLASX_BACKEND_NATIVE] = "native",
     [CUBLASX_BACKEND_CUBLAS] = "cublas",
+    [CUBLASX_BACKEND_FASTEST] = "fastest",
 };
 enum { BACKEND_COUNT = sizeof backend_names / sizeof *backend_names };
 
@@ -70,7 +71,7 @@ cublasStatus_t cx_read_log_setting(void) {
 cublasStatus_t cx_read_backend_setting(cublasx_backend *backend) {
     int index = 0;
     const cublasStatus_t status =
-        read_choice("CUBLASX_BACKEND", backend_names, BACKEND_COUNT, "auto, native or cublas", &index);
+        read_choice("CUBLASX_BACKEND", backend_names, BACKEND_COUNT, "auto, fastest, native or cublas", &index);
     *backend = (cublasx_backend)index;
     return status;
 }

@@ -24,8 +24,8 @@ struct cx_search {
 /* Searches everywhere, in the order of the system's loader. */
 void cx_search_everywhere(cx_search *search);
 
-/* Takes a file whatever its name, or searches a folder and its usual subfolders. */
-void cx_search_at(cx_search *search, const char *file_or_folder);
+/* Takes a file whatever its name, or searches a folder and its usual subfolders. False if nothing is there. */
+bool cx_search_at(cx_search *search, const char *file_or_folder);
 
 /* Negative if the file name `first` shows a later release than `second`, and 0 if the names do not tell. */
 int cx_compare_releases(const char *first, const char *second);

@@ -6,7 +6,7 @@
 
 #include "cublasx.h"
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define CX_PRINTF(format_index) __attribute__((format(__printf__, format_index, (format_index) + 1)))
 #else
 #define CX_PRINTF(format_index)

@@ -36,6 +36,11 @@ static bool would_defeat_cublas(const cx_call *call, const cx_problem *problem) 
            (problem->result && !problem->y && problem->n > INT32_MAX && CUBLASX_IS_16BIT(problem->vector_type));
 }
 
+/* Every routine so far measured faster than cuBLAS's. */
+static bool prefers_cublas(const cx_backend *backend) {
+    return backend->vendor && backend->setting != CUBLASX_BACKEND_FASTEST;
+}
+
 static void log_call(const cx_call *call, const cx_problem *problem, const char *server) {
     if (cx_logs(CX_LOG_CALLS))
         cx_log(CX_LOG_CALLS,
@@ -56,7 +61,7 @@ cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_p
     if (!route->own->accepts(&call, problem))
         return CUBLAS_STATUS_INVALID_VALUE;
 
-    if (backend->vendor && !would_defeat_cublas(&call, problem)) {
+    if (prefers_cublas(backend) && !would_defeat_cublas(&call, problem)) {
         cx_forwarding to = {&backend->vendor->call, handle, CUBLAS_STATUS_SUCCESS};
         if (route->forward(&to, problem)) {
             log_call(&call, problem, "cublas");
@@ -73,7 +78,8 @@ cublasStatus_t cx_route_backend(const cx_route *route, const cx_problem *types, 
     const cublasStatus_t status = backend ? check_types(route->own, types) : CX_NO_BACKEND;
     if (status)
         return status;
-    const bool forwarded = backend->vendor && route->forward(&(cx_forwarding){.cublas = &backend->vendor->call}, types);
+    const bool forwarded =
+        prefers_cublas(backend) && route->forward(&(cx_forwarding){.cublas = &backend->vendor->call}, types);
     *served_by = forwarded ? CUBLASX_BACKEND_CUBLAS : CUBLASX_BACKEND_NATIVE;
     return CUBLAS_STATUS_SUCCESS;
 }

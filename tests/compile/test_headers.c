@@ -67,21 +67,34 @@ TEST(without_nvidias_header_our_own_declarations_serve) {
         " -isystem /usr/include/$($CC -print-multiarch) -isystem /usr/include -DCALL=0 $SOURCE/tests/compile/calls.c");
 }
 
-TEST(the_listed_signatures_are_nvidias) {
+#define COMPAT "-I$SOURCE/include/cublasx/compat -I$BUILD/include "
+
+/* Whether NVIDIA's header is of the release that the list's signatures and constants were read from. */
+static void skip_without_the_reference_release(void) {
     skip_without_nvidias_header();
-    run("printf '%s\\n' '#include <cublasx.h>' '#define CX_NATIVE(result, name, parameters, call) result name "
-        "parameters;'"
-        " '#include <expand.h>' | " C_COMPILER "-I$SOURCE/symbols -x c -");
+    if (*run("echo 'CUBLAS_VER_MAJOR CUBLAS_VER_MINOR' | $CC -E -P -I$CUDA -include cublas_v2.h - | tail -n 1 | grep "
+             "-v -x '13 1'; true"))
+        skip();
 }
 
-TEST(our_own_constants_are_nvidias) {
-    skip_without_nvidias_header();
-    run("{ echo '#include <stdio.h>'; echo '#include <cublasx.h>'; echo 'int main(void) {';"
-        "  grep -o -h '\\bCUBLAS_[A-Z_0-9]*[A-Z0-9]\\b' $SOURCE/include/cublasx/cublas_types.h | sed 's/.*/printf(\"& "
-        "%d\\\\n\", &);/'; echo '}'; } > print.c;"
-        "$CC -I$SOURCE/include -isystem $CUDA print.c -o theirs && $CC -DCUBLASX_OWN_TYPES -I$SOURCE/include -isystem "
-        "$CUDA print.c -o ours &&"
-        "./theirs > expected && ./ours | diff expected - && grep -q 'NOT_SUPPORTED 15' expected");
+TEST(the_listed_signatures_are_nvidias) {
+    skip_without_the_reference_release();
+    run(CXX_COMPILER "-I$SOURCE/symbols $SOURCE/tests/compile/listed_signatures.cpp");
+}
+
+TEST(our_constants_and_short_names_are_nvidias) {
+    skip_without_the_reference_release();
+    run("$SOURCE/tests/compile/constants_printer.sh > print.c");
+    const char *output = run("$CC -isystem $CUDA print.c && ./a.out | tee expected");
+    assert_has(output, "CUBLASLT_EPILOGUE_GELU 32\n");
+    assert_has(output, "cublasSgemm_v2_64\n");
+    run("$CC " COMPAT "-isystem $CUDA print.c && ./a.out | diff expected -");
+}
+
+TEST(the_opt_in_headers_serve_c_and_cxx_in_any_order_with_ours) {
+    run("printf '#include <%s>\\n' cublasx.h cublasLt.h cublas_v2.h | " C_COMPILER COMPAT "-x c -");
+    run("printf '#include <%s>\\n' cublas_v2.h cublasx.h | " C_COMPILER COMPAT "-x c -");
+    run(CXX_COMPILER COMPAT "$SOURCE/tests/compile/gemm_style.cpp");
 }
 
 TEST(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types) {
@@ -98,7 +111,8 @@ int main(void) {
         IN_SANDBOX(nvidias_header_may_come_first_or_second),
         IN_SANDBOX(without_nvidias_header_our_own_declarations_serve),
         IN_SANDBOX(the_listed_signatures_are_nvidias),
-        IN_SANDBOX(our_own_constants_are_nvidias),
+        IN_SANDBOX(our_constants_and_short_names_are_nvidias),
+        IN_SANDBOX(the_opt_in_headers_serve_c_and_cxx_in_any_order_with_ours),
         IN_SANDBOX(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

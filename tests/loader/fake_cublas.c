@@ -7,6 +7,8 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
+int cublasLtGetProperty(int type, int *value);
+
 static int property(int type, int *value) {
     *value = (int[]){FAKE_VERSION / 10000, FAKE_VERSION / 100 % 100, FAKE_VERSION % 100}[type];
     return 0;
@@ -19,6 +21,30 @@ int cublasLtGetProperty(int type, int *value) {
 }
 
 #else
+
+static int lt_version(void) {
+    int parts[3] = {0};
+    for (int part = 0; part < 3; part++)
+        cublasLtGetProperty(part, &parts[part]);
+    return parts[0] * 10000 + parts[1] * 100 + parts[2];
+}
+
+__attribute__((constructor)) static void call_lt_while_loading(void) {
+    lt_version();
+}
+
+/* The legacy API's axpy and gemm, which show whether their arguments arrived: as digits, and as a count of right ones.
+ */
+void cublasSaxpy(int a, float b, const float *c, int d, float *digits, int e) {
+    *digits = (float)(a * 10000 + (int)b * 1000 + (int)*c * 100 + d * 10 + e);
+}
+
+void cublasSgemm(char a, char b, int c, int d, int e, float f, const float *g, int h, const float *i, int j, float k,
+                 float *digits, int l) {
+    const int arguments[] = {a, b, c, d, e, (int)f, (int)*g, h, (int)*i, j, (int)k, l};
+    for (int n = 0; n < 12; n++)
+        *digits += (float)(arguments[n] == n % 9 + 1);
+}
 
 typedef struct {
     uint64_t private_state;
@@ -72,12 +98,12 @@ int cublasSetWorkspace_v2(fake_handle *handle, void *workspace, size_t bytes) {
 
 #ifndef FAKE_WITHOUT_DOT
 int cublasSdot_v2(fake_handle *handle, int n, const float *x, int incx, const float *y, int incy, float *result) {
-    return *result = FAKE_VERSION, 0;
+    return *result = (float)lt_version(), 0;
 }
 
 int cublasDotEx_64(fake_handle *handle, int64_t n, const void *x, int x_type, int64_t incx, const void *y, int y_type,
                    int64_t incy, float *result) {
-    return *result = FAKE_VERSION, 0;
+    return *result = (float)lt_version(), 0;
 }
 #endif
 

@@ -25,14 +25,14 @@ TEST(cublas_is_found_in_each_kind_of_place) {
                         "> etc/ld.so.cache; probe dot; rm -r etc")),
                "dot 130100\n");
     assert_has(run(WITH("put 130100 app/nvidia/cublas/lib; mkdir app/bin; cp $BUILD/bin/probe app/bin; "
-                        "LD_LIBRARY_PATH=$BUILD/lib app/bin/probe dot")),
+                        "LD_LIBRARY_PATH=$BUILD/lib:$BUILD/emulator app/bin/probe dot")),
                "dot 130100\n");
     assert_has(run(WITH("put 130100 usr/local/cuda-13.0/lib64; probe dot")), "dot 130100\n");
 }
 
 TEST(the_highest_of_several_versions_wins_and_nine_is_too_old) {
-    const char *output = run(WITH("put 90100 usr/local/cuda-9.1/lib64; CUBLASX_LOG=1 probe dot"));
-    assert_has(output, "libcublas.so.9.1.0: it is older than cuBLAS 12");
+    const char *output = run(WITH("put 90200 usr/local/cuda-9.2/lib64; CUBLASX_LOG=1 probe dot"));
+    assert_has(output, "libcublas.so.9.2.0: it is older than cuBLAS 12");
     assert_has(output, "dot 25\n");
     assert_has(run(WITH("put 120400 usr/local/cuda-12.4/lib64; probe dot")), "dot 120400\n");
     assert_has(run(WITH("put 121000 usr/local/cuda-12.10/lib64; probe dot")), "dot 121000\n");

@@ -52,6 +52,11 @@ bool uses_cublas(void) {
     return version != 0;
 }
 
+bool prefers_cublas(void) {
+    const char *backend = getenv("CUBLASX_BACKEND");
+    return uses_cublas() && !(backend && strcmp(backend, "fastest") == 0);
+}
+
 void skip_if_cublas_serves(const char *routine, cudaDataType type) {
     cublasx_backend backend = CUBLASX_BACKEND_AUTO;
     assert_ok(cublasx_routine_backend(routine, type, type, type, &backend));

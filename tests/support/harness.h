@@ -41,7 +41,9 @@ int close_handle(void **state);
 void check_status(cublasStatus_t got, cublasStatus_t expected, const char *words, const char *call, const char *file,
                   int line);
 
+/* Whether NVIDIA's library is loaded, and whether it also serves the routines that it has. */
 bool uses_cublas(void);
+bool prefers_cublas(void);
 
 /* For tests of where our kernels do better than cuBLAS. */
 void skip_if_cublas_serves(const char *routine, cudaDataType type);

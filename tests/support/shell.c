@@ -1,5 +1,6 @@
 #include "support/shell.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,12 @@ int enter_sandbox(void **state) {
                                     "CUDA_HOME",       "CUDA_PATH",       "LD_LIBRARY_PATH"};
     for (size_t i = 0; i < COUNT(settings); i++)
         unsetenv(settings[i]);
+#ifdef __SANITIZE_ADDRESS__
+    /* Programs built without the sanitizer load our libraries too, and need its runtime to come first. */
+    Dl_info sanitizer;
+    assert_true(dladdr(dlsym(RTLD_DEFAULT, "__asan_init"), &sanitizer));
+    setenv("SANITIZER", sanitizer.dli_fname, 1);
+#endif
     char folder[] = "/tmp/cublasx-test-XXXXXX";
     assert_non_null(mkdtemp(folder));
     return setenv("SANDBOX", folder, 1) || setenv("BUILD", BUILD_FOLDER, 1) || setenv("SOURCE", SOURCE_FOLDER, 1) ||

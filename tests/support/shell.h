@@ -9,6 +9,9 @@
 int enter_sandbox(void **state);
 int leave_sandbox(void **state);
 
+/* Begins a command that puts our libraries into other programs. */
+#define PRELOADING "export LD_PRELOAD=$SANITIZER ASAN_OPTIONS=detect_leaks=0 LD_LIBRARY_PATH=$BUILD/emulator; "
+
 /* Runs a shell command, in which $BUILD and $SOURCE are those trees and the built programs are on the path. It must end
  * with this exit code. Returns what it wrote to stdout and stderr, valid until the next call. */
 #define run_expecting(exit_code, command) run_command(command, exit_code, __FILE__, __LINE__)

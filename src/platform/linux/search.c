@@ -158,14 +158,15 @@ void cx_search_everywhere(cx_search *search) {
     search_usual_folders(search);
 }
 
-void cx_search_at(cx_search *search, const char *file_or_folder) {
+bool cx_search_at(cx_search *search, const char *file_or_folder) {
     struct stat status;
-    if (stat(file_or_folder, &status) != 0) {
-        search->folder(search, file_or_folder);
-    } else if (S_ISDIR(status.st_mode)) {
+    if (stat(file_or_folder, &status) != 0)
+        return false;
+    if (S_ISDIR(status.st_mode)) {
         search_folder(search, file_or_folder, CX_PLACE_USUAL);
         search_toolkit(search, file_or_folder);
     } else {
         offer(search, file_or_folder, CX_PLACE_USUAL);
     }
+    return true;
 }

@@ -1,8 +1,10 @@
 #include "platform/system.h"
 
-#include <stdatomic.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
@@ -12,14 +14,6 @@ void cx_lock(cx_mutex *mutex) {
 
 void cx_unlock(cx_mutex *mutex) {
     pthread_mutex_unlock(mutex);
-}
-
-uint64_t cx_thread_id(void) {
-    static atomic_uint_fast64_t last;
-    static _Thread_local uint64_t id;
-    if (!id)
-        id = ++last;
-    return id;
 }
 
 static void (*exit_callback)(void);
@@ -60,6 +54,17 @@ bool cx_is_on_stack(const void *address) {
 
 const char *cx_environment(const char *name) {
     return secure_getenv(name);
+}
+
+void *cx_map_file(const char *path, size_t bytes) {
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    void *memory = lseek(file, 0, SEEK_END) == (off_t)bytes
+                       ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       : MAP_FAILED;
+    close(file);
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
 uint64_t cx_nanoseconds(void) {

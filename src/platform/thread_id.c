@@ -1,0 +1,11 @@
+#include <stdatomic.h>
+
+#include "platform/system.h"
+
+uint64_t cx_thread_id(void) {
+    static atomic_uint_fast64_t last;
+    static _Thread_local uint64_t id;
+    if (!id)
+        id = ++last;
+    return id;
+}

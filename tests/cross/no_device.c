@@ -1,0 +1,38 @@
+/* A machine with a CUDA 13 driver and no GPU. That is enough for the loader and the facades. */
+#include <cuda_runtime_api.h>
+
+#include "kernels.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    return *version = 13000, cudaSuccess;
+}
+const char *cudaGetErrorString(cudaError_t error) {
+    return "there is no GPU";
+}
+
+#define WITHOUT_A_GPU(function, ...)                                                                                   \
+    cudaError_t function(__VA_ARGS__) {                                                                                \
+        return cudaErrorNoDevice;                                                                                      \
+    }
+WITHOUT_A_GPU(cudaGetDeviceCount, int *count)
+WITHOUT_A_GPU(cudaGetDevice, int *device)
+WITHOUT_A_GPU(cudaSetDevice, int device)
+WITHOUT_A_GPU(cudaGetFuncBySymbol, cudaFunction_t *function, const void *entry)
+WITHOUT_A_GPU(cudaGetDriverEntryPointByVersion, const char *name, void **function, unsigned version,
+              unsigned long long flags, enum cudaDriverEntryPointQueryResult *found)
+WITHOUT_A_GPU(cudaMemcpy, void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
+WITHOUT_A_GPU(cudaMemcpyAsync, void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream)
+WITHOUT_A_GPU(cudaMemcpy2D, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
+              enum cudaMemcpyKind kind)
+WITHOUT_A_GPU(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+              size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+
+#define NO_KERNEL(name)                                                                                                \
+    const void *name(cudaDataType type, bool packed) {                                                                 \
+        return NULL;                                                                                                   \
+    }
+CX_KERNELS(NO_KERNEL)
+/* NOLINTEND(misc-unused-parameters) */

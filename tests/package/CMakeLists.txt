@@ -1,0 +1,20 @@
+# Someone else's project. It takes cublasx from an installation, from FOLDER or from GIT_URL.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES C)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(cublasx GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(cublasx)
+elseif(FOLDER)
+  add_subdirectory(${FOLDER} cublasx)
+else()
+  find_package(cublasx 0.1 REQUIRED)
+endif()
+
+add_executable(with_shared x_api.c)
+target_link_libraries(with_shared PRIVATE cublasx::cublasx)
+add_executable(with_static x_api.c)
+target_link_libraries(with_static PRIVATE cublasx::static)
+add_executable(with_facades cublas_api.c)
+target_link_libraries(with_facades PRIVATE cublasx::cublas cublasx::cublasLt cublasx::compat_headers)
