@@ -1,6 +1,6 @@
 enable_language(CXX)
 
-foreach(source conjugate_gradient.c multiply.c norm.cpp)
+foreach(source conjugate_gradient.c graph_solvers.c multiply.c norm.cpp)
   cmake_path(GET source STEM example)
   add_executable(${example} ${source})
   target_include_directories(${example} PRIVATE ../support)

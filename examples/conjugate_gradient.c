@@ -9,9 +9,10 @@
 #include <stdlib.h>
 
 #include "clock.h"
+#include "program.h"
 
 static const double noise = 0.1, length_scale = 0.02, tolerance = 1e-10;
-enum { MOST_STEPS = 2000, MOST_POINTS = 30000 };
+enum { MOST_STEPS = 2000 };
 
 /* A is n by n. x, r, p and Ap have n elements; r holds the right-hand side. All are in device memory. */
 static cublasStatus_t solve(cublasHandle_t handle, int n, const double *A, double *x, double *r, double *p, double *Ap,
@@ -40,17 +41,6 @@ static cublasStatus_t solve(cublasHandle_t handle, int n, const double *A, doubl
     return CUBLAS_STATUS_SUCCESS;
 }
 
-static void require(int failed, const char *reason) {
-    if (failed) {
-        fprintf(stderr, "conjugate_gradient: %s\n", reason);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static void require_cuda(cudaError_t error) {
-    require(error != cudaSuccess, cudaGetErrorString(error));
-}
-
 static void make_problem(size_t n, double *A, double *b) {
     for (size_t j = 0; j < n; j++) {
         for (size_t i = 0; i < n; i++) {
@@ -61,24 +51,8 @@ static void make_problem(size_t n, double *A, double *b) {
     }
 }
 
-/* |b - A x| / |b|, on the host. */
-static double relative_residual(size_t n, const double *A, const double *b, const double *x) {
-    double error = 0, size = 0;
-    for (size_t i = 0; i < n; i++) {
-        double difference = b[i];
-        for (size_t j = 0; j < n; j++)
-            difference -= A[j + i * n] * x[j];
-        error += difference * difference;
-        size += b[i] * b[i];
-    }
-    return sqrt(error / size);
-}
-
 int main(int argc, char **argv) {
-    char *end = NULL;
-    const long points = argc > 1 ? strtol(argv[1], &end, 10) : 2048;
-    require(argc > 2 || (end && *end) || points < 2 || points > MOST_POINTS, "give a number of points from 2 to 30000");
-    const size_t n = (size_t)points, vector_bytes = n * sizeof(double);
+    const size_t n = read_points(argc, argv), vector_bytes = n * sizeof(double);
 
     cublasHandle_t handle = NULL;
     int cublas_version = 0;

@@ -48,7 +48,7 @@ CUBLASX_API cublasStatus_t cublasx_load(void);
  * NULL. */
 CUBLASX_API cublasStatus_t cublasx_get_cublas(int *version, const char **path);
 
-/* Who serves an X routine ("gemv", "axpy", "dot", "dotu", "nrm2", "scal", "copy") on these types: NATIVE or CUBLAS.
+/* Who serves an X routine ("gemv", "dotu", "axpy_dot" and so on) on these types: NATIVE or CUBLAS.
  * Tags that the routine does not take are ignored. */
 CUBLASX_API cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_type,
                                                    cudaDataType vector_type, cudaDataType scalar_type,
@@ -139,6 +139,8 @@ CUBLASX_API cublasStatus_t cublasx_scal(cublasHandle_t handle, int64_t n, const 
 /* y = x */
 CUBLASX_API cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *y,
                                         int64_t incy, cudaDataType vector_type);
+
+#include "cublasx/fused.h"
 
 #ifdef __cplusplus
 }

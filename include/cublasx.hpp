@@ -143,6 +143,53 @@ cublasStatus_t cublasXcopy(cublasHandle_t handle, int64_t n, const T *x, int64_t
     return cublasx_copy(handle, n, x, incx, y, incy, cublasx::tag<T>::value);
 }
 
+template <typename T>
+cublasx_scalar cublasXsigned(int sign, const T *value) {
+    return cublasx_signed(sign, value, cublasx::tag<T>::value);
+}
+
+template <typename T>
+cublasx_scalar cublasXquotient(int sign, const T *top, const T *bottom) {
+    return cublasx_quotient(sign, top, bottom, cublasx::tag<T>::value);
+}
+
+template <typename T>
+cublasStatus_t cublasXaxpby(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const T *x, int64_t incx,
+                            cublasx_scalar beta, T *y, int64_t incy) {
+    return cublasx_axpby(handle, n, alpha, x, incx, beta, y, incy, cublasx::tag<T>::value);
+}
+
+template <typename T, typename Result>
+cublasStatus_t cublasXaxpy_dot(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const T *x, int64_t incx, T *y,
+                               int64_t incy, const T *z, int64_t incz, Result *result) {
+    CUBLASX_REQUIRE_(CUBLASX_FUSED_DOT_FITS, T, Result);
+    return cublasx_axpy_dot(handle, n, alpha, x, incx, y, incy, z, incz, result, cublasx::tag<T>::value);
+}
+
+template <typename T, typename Result>
+cublasStatus_t cublasXaxpy_nrm2(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const T *x, int64_t incx, T *y,
+                                int64_t incy, Result *result) {
+    CUBLASX_REQUIRE_(CUBLASX_FUSED_NORM_FITS, T, Result);
+    return cublasx_axpy_nrm2(handle, n, alpha, x, incx, y, incy, result, cublasx::tag<T>::value);
+}
+
+template <typename T, typename Vector, typename Result>
+cublasStatus_t cublasXgemv_dot(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n,
+                               cublasx_scalar alpha, const T *A, int64_t lda, const Vector *x, int64_t incx,
+                               cublasx_scalar beta, Vector *y, int64_t incy, const Vector *z, int64_t incz,
+                               Result *result) {
+    CUBLASX_REQUIRE_(CUBLASX_VECTOR_FITS, T, Vector);
+    CUBLASX_REQUIRE_(CUBLASX_FUSED_DOT_FITS, Vector, Result);
+    return cublasx_gemv_dot(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy, z, incz, result,
+                            cublasx::tag<T>::value, cublasx::tag<Vector>::value);
+}
+
+template <typename T, typename Result>
+cublasStatus_t cublasXnormalize(cublasHandle_t handle, int64_t n, T *x, int64_t incx, Result *result) {
+    CUBLASX_REQUIRE_(CUBLASX_FUSED_NORM_FITS, T, Result);
+    return cublasx_normalize(handle, n, x, incx, result, cublasx::tag<T>::value);
+}
+
 #undef CUBLASX_REQUIRE_
 
 } // namespace cublas_api

@@ -1,6 +1,6 @@
 # Compiled once, for the shared and the static library alike. Nothing here depends on USE_CUBLAS.
 set(sources
-  level1/axpy.cu level1/copy.cu level1/dot.cu level1/nrm2.cu level1/scal.cu
+  level1/axpby.cu level1/axpy.cu level1/copy.cu level1/divide.cu level1/dot.cu level1/nrm2.cu level1/scal.cu
   level2/gemv_n.cu level2/gemv_t.cu)
 
 add_library(cublasx_kernels OBJECT ${sources})

@@ -31,11 +31,13 @@ enum {
 #define CX_GEMV_N_BATCH(packed, element_bytes)                                                                         \
     ((element_bytes) == 16 || ((packed) && (element_bytes) == 1) ? 4 : (element_bytes) == 8 ? 6 : (packed) ? 8 : 16)
 
-/* A scalar's bits, or, when `on_device`, its address in bits[0]. */
+/* A scalar's bits, or, when `on_device`, its address in bits[0]. Fused routines can give that value a sign, and the
+ * address of a divisor in bits[1]. */
 typedef struct {
     uint64_t bits[2];
     uint8_t type;
     bool on_device;
+    int8_t sign; /* 0 in a plain scalar */
 } cx_scalar;
 
 /* How blocks share out sums. With one split, workers write the outputs themselves. With more, each worker publishes
@@ -62,7 +64,7 @@ typedef struct {
 
 typedef struct {
     cx_vectors vectors;
-    cx_scalar alpha;
+    cx_scalar alpha, beta;
 } cx_update_params;
 
 typedef struct {
@@ -70,7 +72,7 @@ typedef struct {
     cx_exchange exchange;
     void *result;
     void *mailbox;   /* if set, the host finishes: from the total, or with one split, from each worker's sum */
-    cx_scalar alpha; /* axpy into one element */
+    cx_scalar alpha; /* axpy, before the sum or into one element */
     uint8_t result_type;
     bool conjugate; /* dot */
 } cx_reduce_params;
@@ -96,11 +98,13 @@ typedef struct {
     bool conjugate;
 } cx_gemv_params;
 
-/* scal scales y; axpy_sum adds alpha sum(x) to the result; gemv's type is the matrix's. */
-#define CX_KERNELS(F)                                                                                                  \
-    F(cx_axpy_kernel)                                                                                                  \
-    F(cx_scal_kernel)                                                                                                  \
-    F(cx_copy_kernel) F(cx_dot_kernel) F(cx_nrm2_kernel) F(cx_axpy_sum_kernel) F(cx_gemv_n_kernel) F(cx_gemv_t_kernel)
+/* scal and divide change y; axpy_sum adds alpha sum(x) to the result; gemv's type is the matrix's. */
+/* clang-format off */
+#define CX_KERNELS(F) \
+    F(cx_axpy_kernel) F(cx_axpby_kernel) F(cx_scal_kernel) F(cx_divide_kernel) F(cx_copy_kernel) \
+    F(cx_dot_kernel) F(cx_nrm2_kernel) F(cx_axpy_sum_kernel) F(cx_axpy_dot_kernel) F(cx_axpy_nrm2_kernel) \
+    F(cx_gemv_n_kernel) F(cx_gemv_t_kernel)
+/* clang-format on */
 
 #define CX_DECLARE_KERNEL(name) const void *name(cudaDataType type, bool packed);
 CX_KERNELS(CX_DECLARE_KERNEL)

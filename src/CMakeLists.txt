@@ -14,8 +14,8 @@ add_library(cublasx_host OBJECT
   report/report.c report/status.c
   backend/backend.c backend/settings.c
   stream/context.c stream/driver.c stream/functions.c stream/launch.c stream/mailbox.c stream/memory.c stream/scratch.c
-  blas/types.c blas/operands.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
-  blas/axpy.c blas/copy.c blas/dot.c blas/gemv.c blas/nrm2.c blas/scal.c
+  blas/types.c blas/operands.c blas/scalars.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
+  blas/axpy.c blas/copy.c blas/dot.c blas/fused.c blas/gemv.c blas/nrm2.c blas/scal.c
   handle/handle.c handle/per_thread.c
   x/forward.c x/routines.c x/serve.c
   abi/ex.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c)

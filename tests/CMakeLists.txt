@@ -2,7 +2,8 @@ enable_language(CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(cublasx_test_support STATIC support/harness.c support/operand.c support/shell.c support/trials.c)
+add_library(cublasx_test_support STATIC support/harness.c support/operand.c support/shell.c
+  support/reference.c support/trials.c support/fused_trials.c)
 target_include_directories(cublasx_test_support PUBLIC .)
 target_link_libraries(cublasx_test_support PUBLIC cublasx cublasx_numbers cublasx_cuda_runtime PkgConfig::CMOCKA)
 set_source_files_properties(support/shell.c PROPERTIES
@@ -34,7 +35,7 @@ function(cublasx_add_test name)
   endforeach()
 endfunction()
 
-foreach(name level1 gemv edges arguments handles streams facade)
+foreach(name level1 gemv fused krylov edges arguments handles streams facade)
   cublasx_add_test(${name} EACH_BACKEND)
 endforeach()
 cublasx_add_test(cpp EACH_BACKEND SOURCE test_cpp.cpp)

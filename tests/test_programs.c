@@ -73,6 +73,10 @@ TEST(conjugate_gradients_converge) {
     assert_has(run("conjugate_gradient 100"), "own kernels: 100 unknowns");
 }
 
+TEST(the_graph_solvers_agree_with_the_formula) {
+    assert_has(run("graph_solvers 30"), "Lanczos: largest eigenvalue");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(the_builtin_list_has_the_published_cases),
@@ -85,6 +89,7 @@ int main(void) {
         IN_SANDBOX(without_a_gpu_it_says_so_and_keeps_old_results),
         IN_SANDBOX(the_short_examples_print_what_they_say),
         IN_SANDBOX(conjugate_gradients_converge),
+        IN_SANDBOX(the_graph_solvers_agree_with_the_formula),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

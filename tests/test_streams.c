@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "support/graphs.h"
 #include "support/operand.h"
 
 enum { LENGTH = 1 << 16, THREADS = 8 };
@@ -10,28 +11,6 @@ enum { LENGTH = 1 << 16, THREADS = 8 };
 
 static operand *constant(int64_t n, number value) {
     return fill_with(new_vector(CUDA_R_32F, OUTPUT, n, 1, 0), value);
-}
-
-static cudaStream_t use_new_stream(void) {
-    cudaStream_t stream = NULL;
-    assert_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    assert_ok(cublasx_set_stream(handle, stream));
-    return stream;
-}
-
-static void finish_with(cudaStream_t stream) {
-    assert_cuda(cudaStreamSynchronize(stream));
-    assert_ok(cublasx_set_stream(handle, NULL));
-    assert_cuda(cudaStreamDestroy(stream));
-}
-
-static cudaGraphExec_t end_capture(cudaStream_t stream) {
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t instance = NULL;
-    assert_cuda(cudaStreamEndCapture(stream, &graph));
-    assert_cuda(cudaGraphInstantiate(&instance, graph, 0));
-    assert_cuda(cudaGraphDestroy(graph));
-    return instance;
 }
 
 /* First, so that loading each kernel and allocating scratch happen inside the capture. */

@@ -60,4 +60,33 @@
 #define cublasXcopy(handle, n, x, incx, y, incy)                                                                       \
     cublasx_copy(handle, n, x, incx, y, incy, CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_OUT_(y)))
 
+#define cublasXsigned(sign, value) cublasx_signed(sign, value, CUBLASX_IN_(value))
+#define cublasXquotient(sign, top, bottom)                                                                             \
+    cublasx_quotient(sign, top, bottom, CUBLASX_BOTH_(CUBLASX_IN_(top), CUBLASX_IN_(bottom)))
+
+/* The tag of y, where x and z have it too and the result fits by `rule`. */
+#define CUBLASX_FUSED_(rule, x, y, z, result)                                                                          \
+    CUBLASX_REQUIRE_(CUBLASX_IN_(x) == CUBLASX_OUT_(y) && CUBLASX_IN_(z) == CUBLASX_OUT_(y) &&                         \
+                         rule(CUBLASX_OUT_(y), CUBLASX_OUT_(result)),                                                  \
+                     CUBLASX_OUT_(y))
+
+#define cublasXaxpby(handle, n, alpha, x, incx, beta, y, incy)                                                         \
+    cublasx_axpby(handle, n, alpha, x, incx, beta, y, incy, CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_OUT_(y)))
+
+#define cublasXaxpy_dot(handle, n, alpha, x, incx, y, incy, z, incz, result)                                           \
+    cublasx_axpy_dot(handle, n, alpha, x, incx, y, incy, z, incz, result,                                              \
+                     CUBLASX_FUSED_(CUBLASX_FUSED_DOT_FITS, x, y, z, result))
+
+#define cublasXaxpy_nrm2(handle, n, alpha, x, incx, y, incy, result)                                                   \
+    cublasx_axpy_nrm2(handle, n, alpha, x, incx, y, incy, result,                                                      \
+                      CUBLASX_FUSED_(CUBLASX_FUSED_NORM_FITS, x, y, y, result))
+
+#define cublasXgemv_dot(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy, z, incz, result)                   \
+    cublasx_gemv_dot(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy, z, incz, result,                      \
+                     CUBLASX_REQUIRE_(CUBLASX_VECTOR_FITS(CUBLASX_IN_(A), CUBLASX_OUT_(y)), CUBLASX_IN_(A)),           \
+                     CUBLASX_FUSED_(CUBLASX_FUSED_DOT_FITS, x, y, z, result))
+
+#define cublasXnormalize(handle, n, x, incx, result)                                                                   \
+    cublasx_normalize(handle, n, x, incx, result, CUBLASX_FUSED_(CUBLASX_FUSED_NORM_FITS, x, x, x, result))
+
 #endif

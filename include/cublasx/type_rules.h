@@ -26,18 +26,23 @@ typedef struct {
 #define CUBLASX_IS_COMPLEX(t) ((t) == CUDA_C_32F || (t) == CUDA_C_64F)
 #define CUBLASX_IS_ELEMENT(t) ((t) == CUDA_R_32F || (t) == CUDA_R_64F || CUBLASX_IS_COMPLEX(t) || CUBLASX_IS_NARROW(t))
 
+#define CUBLASX_COMPUTE_TYPE(t) (CUBLASX_IS_NARROW(t) ? CUDA_R_32F : (t))
+#define CUBLASX_REAL_TYPE(t) ((t) == CUDA_C_32F ? CUDA_R_32F : (t) == CUDA_C_64F ? CUDA_R_64F : (t))
+
 /* A scalar or result has the vectors' type; with narrow vectors it may be float. */
 #define CUBLASX_SCALAR_FITS(vector, scalar)                                                                            \
     ((scalar) == (vector) || (CUBLASX_IS_NARROW(vector) && (scalar) == CUDA_R_32F))
 
 /* A norm is real. */
 #define CUBLASX_NORM_FITS(vector, result)                                                                              \
-    ((vector) == CUDA_C_32F   ? (result) == CUDA_R_32F                                                                 \
-     : (vector) == CUDA_C_64F ? (result) == CUDA_R_64F                                                                 \
-                              : CUBLASX_SCALAR_FITS(vector, result))
+    ((result) == CUBLASX_REAL_TYPE(vector) || (CUBLASX_IS_NARROW(vector) && (result) == CUDA_R_32F))
 
 /* scal also takes a real alpha. */
 #define CUBLASX_SCALE_FITS(vector, alpha) (CUBLASX_SCALAR_FITS(vector, alpha) || CUBLASX_NORM_FITS(vector, alpha))
+
+/* The result of a fused routine is never narrow, since it becomes a later call's scalar. */
+#define CUBLASX_FUSED_DOT_FITS(vector, result) ((result) == CUBLASX_COMPUTE_TYPE(vector))
+#define CUBLASX_FUSED_NORM_FITS(vector, result) (CUBLASX_NORM_FITS(vector, result) && !CUBLASX_IS_NARROW(result))
 
 /* A narrow matrix also takes wider real vectors, up to float. */
 #define CUBLASX_VECTOR_FITS(matrix, vector)                                                                            \

@@ -53,6 +53,21 @@ CX_DEVICE Complex<R> operator*(Complex<R> a, Complex<R> b) {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
+template <typename R>
+CX_DEVICE Complex<R> operator/(Complex<R> a, R b) {
+    return {a.re / b, a.im / b};
+}
+// Smith's method, which never squares b's parts.
+template <typename R>
+CX_DEVICE Complex<R> operator/(Complex<R> a, Complex<R> b) {
+    if (fabs(b.re) < fabs(b.im)) {
+        a = {a.im, -a.re};
+        b = {b.im, -b.re};
+    }
+    const R ratio = b.im / b.re;
+    return Complex<R>{a.re + a.im * ratio, a.im - a.re * ratio} / (b.re + b.im * ratio);
+}
+
 // a b + sum
 template <typename C>
 CX_DEVICE C multiply_add(C a, C b, C sum) {
@@ -75,6 +90,14 @@ CX_DEVICE bool is_zero(C value) {
         return value.re == 0 && value.im == 0;
     else
         return value == 0;
+}
+
+template <typename C>
+CX_DEVICE bool is_one(C value) {
+    if constexpr (is_complex<C>)
+        return value.re == 1 && value.im == 0;
+    else
+        return value == 1;
 }
 
 // Both narrow values in a 32-bit word of halves or bfloat16s, or in the low 16 bits of one of fp8s.

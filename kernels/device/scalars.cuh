@@ -21,6 +21,27 @@ CX_DEVICE Compute<T> read_scalar(const cx_scalar &scalar) {
     return with_companion_type<T>(scalar.type, [&](auto type) { return read_scalar_as<decltype(type)>(scalar); });
 }
 
+template <typename C>
+CX_DEVICE C read_quotient(const cx_scalar &scalar) {
+    const C top = static_cast<Real<C>>(scalar.sign) * *reinterpret_cast<const C *>(scalar.bits[0]);
+    if (!scalar.bits[1])
+        return top;
+    const C bottom = *reinterpret_cast<const C *>(scalar.bits[1]);
+    return is_zero(bottom) ? C{} : top / bottom;
+}
+
+// read_scalar for the kernels that fused routines use.
+template <typename T>
+CX_DEVICE Compute<T> read_any_scalar(const cx_scalar &scalar) {
+    if (__builtin_expect(!scalar.sign, 1))
+        return read_scalar<T>(scalar);
+    if constexpr (is_complex<T>) {
+        if (!CUBLASX_IS_COMPLEX(scalar.type))
+            return {read_quotient<Real<T>>(scalar), 0};
+    }
+    return read_quotient<Compute<T>>(scalar);
+}
+
 template <typename T>
 CX_DEVICE void write_result(void *result, int tag, Compute<T> value) {
     with_companion_type<T>(tag,

@@ -1,3 +1,4 @@
+#include "level1/axpy.cuh"
 #include "level1/reduce.cuh"
 #include "level1/update.cuh"
 
@@ -8,17 +9,12 @@ struct Axpy {
     static constexpr bool reads_x = true, reads_y = true;
     Compute<T> alpha;
 
-    CX_DEVICE explicit Axpy(const cx_scalar &scalar) : alpha(read_scalar<T>(scalar)) {}
+    CX_DEVICE explicit Axpy(const cx_update_params &params) : alpha(read_scalar<T>(params.alpha)) {}
     CX_DEVICE bool idle() const { return is_zero(alpha); }
 
     template <typename Load>
     CX_DEVICE Load operator()(Load x, Load y) const {
-        const auto xs = x.widened();
-        auto ys = y.widened();
-        CX_UNROLL
-        for (int e = 0; e < Load::size; e++)
-            ys.at[e] = multiply_add(alpha, xs.at[e], ys.at[e]);
-        return Load::narrowed(ys);
+        return axpy_pack(alpha, x, y);
     }
 };
 
@@ -26,7 +22,7 @@ struct Axpy {
 template <typename T>
 struct AxpySum {
     using Sum = Compute<T>;
-    static constexpr bool reads_y = false;
+    static constexpr bool reads_y = false, writes_y = false;
     Sum alpha;
 
     CX_DEVICE explicit AxpySum(const cx_reduce_params &params) : alpha(read_scalar<T>(params.alpha)) {}

@@ -5,7 +5,7 @@ namespace cx {
 struct Copy {
     static constexpr bool reads_x = true, reads_y = false;
 
-    CX_DEVICE explicit Copy(const cx_scalar &) {}
+    CX_DEVICE explicit Copy(const cx_update_params &) {}
     CX_DEVICE bool idle() const { return false; }
     template <typename Load>
     CX_DEVICE Load operator()(Load x, Load) const {

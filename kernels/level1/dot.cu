@@ -1,3 +1,4 @@
+#include "level1/axpy.cuh"
 #include "level1/reduce.cuh"
 
 namespace cx {
@@ -5,7 +6,7 @@ namespace cx {
 template <typename T>
 struct Dot {
     using Sum = Compute<T>;
-    static constexpr bool reads_y = true;
+    static constexpr bool reads_y = true, writes_y = false;
     bool conjugate;
 
     CX_DEVICE explicit Dot(const cx_reduce_params &params) : conjugate(params.conjugate) {}
@@ -27,4 +28,11 @@ struct Dot {
 const void *cx_dot_kernel(cudaDataType type, bool packed) {
     return cx::select_kernel(
         type, [=](auto element) { return cx::reduce_entry<decltype(element), cx::Dot<decltype(element)>>(packed); });
+}
+
+const void *cx_axpy_dot_kernel(cudaDataType type, bool packed) {
+    return cx::select_kernel(type, [=](auto element) {
+        using T = decltype(element);
+        return cx::reduce_entry<T, cx::AxpyThen<T, cx::Dot<T>>>(packed);
+    });
 }

@@ -1,3 +1,4 @@
+#include "level1/axpy.cuh"
 #include "level1/reduce.cuh"
 #include "norm.h"
 
@@ -22,7 +23,7 @@ template <typename T>
 struct Nrm2 {
     using R = Real<T>;
     using Sum = Squares<R>;
-    static constexpr bool reads_y = false;
+    static constexpr bool reads_y = false, writes_y = false;
 
     CX_DEVICE explicit Nrm2(const cx_reduce_params &) {}
     CX_DEVICE bool idle() const { return false; }
@@ -69,4 +70,11 @@ struct Nrm2 {
 const void *cx_nrm2_kernel(cudaDataType type, bool packed) {
     return cx::select_kernel(
         type, [=](auto element) { return cx::reduce_entry<decltype(element), cx::Nrm2<decltype(element)>>(packed); });
+}
+
+const void *cx_axpy_nrm2_kernel(cudaDataType type, bool packed) {
+    return cx::select_kernel(type, [=](auto element) {
+        using T = decltype(element);
+        return cx::reduce_entry<T, cx::AxpyThen<T, cx::Nrm2<T>>>(packed);
+    });
 }

@@ -1,5 +1,6 @@
 // One value from whole vectors. An Operation has a Sum with + and a zero, says whether it reads y, is built from the
-// parameters after the wait, may declare itself idle, adds packs of either kind to a Sum, and finishes the total.
+// parameters after the wait, may declare itself idle, adds packs of either kind to a Sum, and finishes the total. One
+// that writes y updates each pack before it is summed.
 #pragma once
 
 #include "level1/sweep.cuh"
@@ -41,15 +42,21 @@ reduce_kernel(const cx_reduce_params params) {
     Sum sum{};
     visit_fringe<T, Packed>(vectors, [&](int64_t offset) {
         using One = Values<Pack<T, false>, 1>;
-        sum = operation.sum(One{fringe_element<T>(vectors.x, offset)},
-                            reads_y ? One{fringe_element<T>(vectors.y, offset)} : One{});
+        const One x{fringe_element<T>(vectors.x, offset)};
+        One y = reads_y ? One{fringe_element<T>(vectors.y, offset)} : One{};
+        if constexpr (Operation::writes_y)
+            operation.update(x.at[0], y.at[0], static_cast<T *>(vectors.y) + offset);
+        sum = operation.sum(x, y);
     });
     CX_ROLLED
     for (int64_t index = block; tile.reach > 0; tile = Share(vectors, index += exchange.workers)) {
         const auto x = tile.load(vectors.x, vectors.incx);
-        const auto y = reads_y ? tile.load(vectors.y, vectors.incy) : typename Share::Batch{};
+        auto y = reads_y ? tile.load(vectors.y, vectors.incy) : typename Share::Batch{};
         if ((index + exchange.workers) * Share::packs >= vectors.packs)
             admit_successor();
+        if constexpr (Operation::writes_y)
+            tile.each_pack(vectors.y, vectors.incy,
+                           [&](int k, T *address) { operation.update(x.at[k], y.at[k], address); });
         // A batch is summed apart from the total, which keeps long sums accurate.
         sum = sum + operation.sum(x, y);
     }

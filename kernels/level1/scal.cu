@@ -9,7 +9,8 @@ struct Scal {
     bool real_alpha = false;
     Compute<T> alpha{};
 
-    CX_DEVICE explicit Scal(const cx_scalar &scalar) {
+    CX_DEVICE explicit Scal(const cx_update_params &params) {
+        const cx_scalar &scalar = params.alpha;
         if constexpr (is_complex<T>) {
             real_alpha = !CUBLASX_IS_COMPLEX(scalar.type);
             alpha = real_alpha ? T{read_scalar<Real<T>>(scalar), 0} : read_scalar<T>(scalar);

@@ -19,7 +19,7 @@ update_kernel(const cx_update_params params) {
         tile.prefetch_from(vectors.y, vectors.incy);
     wait_for_predecessor();
     admit_successor();
-    const Operation operation(params.alpha);
+    const Operation operation(params);
     if (operation.idle())
         return;
 

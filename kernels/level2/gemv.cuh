@@ -58,7 +58,7 @@ struct GemvOutput {
     C alpha, beta;
 
     CX_DEVICE explicit GemvOutput(const cx_gemv_params &given)
-        : params(given), alpha(read_scalar<T>(given.alpha)), beta(read_scalar<T>(given.beta)) {}
+        : params(given), alpha(read_any_scalar<T>(given.alpha)), beta(read_any_scalar<T>(given.beta)) {}
 
     // With alpha = 0, neither A nor x may be read.
     CX_DEVICE bool needs_sums() const { return !is_zero(alpha); }

@@ -1,4 +1,4 @@
-#include "blas/operands.h"
+#include "blas/scalars.h"
 #include "blas/shapes.h"
 
 static bool takes_types(const cx_problem *problem) {
@@ -7,10 +7,6 @@ static bool takes_types(const cx_problem *problem) {
 
 static int64_t x_length(const cx_problem *problem) {
     return problem->trans == CUBLAS_OP_N ? problem->n : problem->m;
-}
-
-static int64_t y_length(const cx_problem *problem) {
-    return problem->trans == CUBLAS_OP_N ? problem->m : problem->n;
 }
 
 /* As in Netlib, an empty matrix leaves y alone, whatever beta is. */
@@ -38,7 +34,7 @@ static bool accepts(const cx_call *call, const cx_problem *problem) {
         !(cx_accepts_matrix(call, "A", problem->A, problem->matrix_type, problem->m, problem->n, problem->lda) &&
           cx_accepts_vector(call, "x", problem->x, problem->vector_type, x_length(problem), problem->incx)))
         return false;
-    return cx_accepts_vector(call, "y", problem->y, problem->vector_type, y_length(problem), problem->incy);
+    return cx_accepts_vector(call, "y", problem->y, problem->vector_type, cx_gemv_outputs(problem), problem->incy);
 }
 
 static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
@@ -49,18 +45,19 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
         if (cx_is_known_one(call, problem.beta, problem.scalar_type))
             return CUBLAS_STATUS_SUCCESS;
         /* Only y is touched, and A's sizes were not checked: any matrix with as many outputs will do. */
-        problem.m = problem.lda = y_length(given);
+        problem.m = problem.lda = cx_gemv_outputs(given);
         problem.n = 1;
         problem.trans = CUBLAS_OP_N;
         problem.A = problem.x = problem.y;
         problem.matrix_type = problem.vector_type;
     }
     /* A stride that is never taken may be any number, and must not reach the kernels' arithmetic. */
-    const int64_t incx = x_length(&problem) > 1 ? problem.incx : 1, incy = y_length(&problem) > 1 ? problem.incy : 1;
+    const int64_t incx = x_length(&problem) > 1 ? problem.incx : 1,
+                  incy = cx_gemv_outputs(&problem) > 1 ? problem.incy : 1;
     cx_gemv_params params = {
         .A = problem.A,
         .x = cx_first_element(problem.x, problem.vector_type, x_length(&problem), incx),
-        .y = cx_first_element(problem.y, problem.vector_type, y_length(&problem), incy),
+        .y = cx_first_element(problem.y, problem.vector_type, cx_gemv_outputs(&problem), incy),
         .m = problem.m,
         .n = problem.n,
         .lda = problem.n > 1 ? problem.lda : 0,
@@ -76,7 +73,7 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
     const void *kernel = problem.trans == CUBLAS_OP_N
                              ? cx_gemv_n_kernel(type, cx_shape_gemv_n(device, cx_size_of(type), &params))
                              : cx_gemv_t_kernel(type, cx_shape_gemv_t(device, cx_size_of(type), &params));
-    return cx_launch_sums(&call->queue, kernel, &params, &params.exchange, y_length(&problem),
+    return cx_launch_sums(&call->queue, kernel, &params, &params.exchange, cx_gemv_outputs(&problem),
                           cx_size_of(cx_compute_type(type)));
 }
 

@@ -25,11 +25,15 @@ cx_vectors cx_vectors_of(const cx_problem *problem) {
                         .incy = incy};
 }
 
+cx_vectors cx_vector_in_place(const cx_problem *problem) {
+    const cx_vectors given = cx_vectors_of(problem);
+    return (cx_vectors){.y = given.x, .packs = given.packs, .incy = given.incx};
+}
+
 cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
                              cx_update_params *params) {
-    const cx_sweep_shape shape =
-        cx_shape_update(&call->queue.context->device, cx_size_of(type),
-                        kernel != cx_scal_kernel && kernel != cx_copy_kernel, &params->vectors);
+    const cx_sweep_shape shape = cx_shape_update(&call->queue.context->device, cx_size_of(type),
+                                                 params->vectors.x && kernel != cx_copy_kernel, &params->vectors);
     return cx_launch(&call->queue, kernel(type, shape.packed), params, shape.blocks);
 }
 
@@ -99,6 +103,19 @@ static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *re
     return CUBLAS_STATUS_SUCCESS;
 }
 
+static cublasStatus_t check_capture(const cx_call *call, bool result_on_host, bool *capturing) {
+    const cublasStatus_t status = cx_is_capturing(&call->queue, capturing);
+    if (!status && result_on_host && *capturing)
+        return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED,
+                       "%s: a result on the host cannot be captured in a graph; use CUBLAS_POINTER_MODE_DEVICE",
+                       call->routine);
+    return status;
+}
+
+cublasStatus_t cx_check_host_result(const cx_call *call, const void *result) {
+    return check_capture(call, !cx_is_device_only(result), &(bool){false});
+}
+
 cublasStatus_t cx_run_reduction(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                 cx_reduce_params *params) {
     if (call->device_scalars)
@@ -109,13 +126,9 @@ cublasStatus_t cx_run_reduction(const cx_call *call, const cx_reduction *reducti
         return CUBLAS_STATUS_SUCCESS;
     }
     bool capturing = false;
-    cublasStatus_t status = cx_is_capturing(&call->queue, &capturing);
+    cublasStatus_t status = check_capture(call, on_host, &capturing);
     if (status)
         return status;
-    if (on_host && capturing)
-        return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED,
-                       "%s: a result on the host cannot be captured in a graph; use CUBLAS_POINTER_MODE_DEVICE",
-                       call->routine);
     if (on_host)
         return reduce_to_host(call, reduction, problem, params);
     /* cuBLAS accepts a device address in host pointer mode, and the result is there when it returns. */

@@ -1,16 +1,14 @@
 #include "blas/operands.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "report/report.h"
-#include "stream/memory.h"
 
 bool cx_scalar_fits_vectors(const cx_problem *problem) {
     return CUBLASX_SCALAR_FITS(problem->vector_type, problem->scalar_type);
 }
 
-static bool refuse_pointer(const cx_call *call, const char *name, const char *fault) {
+bool cx_refuse_because(const cx_call *call, const char *name, const char *fault) {
     cx_fail(CUBLAS_STATUS_INVALID_VALUE, "%s: %s %s", call->routine, name, fault);
     return false;
 }
@@ -20,58 +18,35 @@ bool cx_refuse(const cx_call *call, const char *name, int64_t value, const char 
     return false;
 }
 
-static bool accepts_pointer(const cx_call *call, const char *name, const void *pointer, cudaDataType type) {
+bool cx_accepts_pointer(const cx_call *call, const char *name, const void *pointer, cudaDataType type) {
     if (!pointer)
-        return refuse_pointer(call, name, "is NULL");
+        return cx_refuse_because(call, name, "is NULL");
     return ((uintptr_t)pointer & (cx_alignment_of(type) - 1)) == 0 ||
-           refuse_pointer(call, name, "is not aligned for its type");
+           cx_refuse_because(call, name, "is not aligned for its type");
 }
 
 /* No GPU has more address space than this, and below it no offset overflows. */
 static bool accepts_extent(const cx_call *call, const char *name, double elements, cudaDataType type) {
     return elements * (double)cx_size_of(type) < 0x1p57 ||
-           refuse_pointer(call, name, "would be larger than any memory with these sizes and strides");
+           cx_refuse_because(call, name, "would be larger than any memory with these sizes and strides");
 }
 
 bool cx_accepts_vector(const cx_call *call, const char *name, const void *vector, cudaDataType type, int64_t n,
                        int64_t increment) {
     const double stride = increment < 0 ? -(double)increment : increment ? (double)increment : 1;
-    return accepts_pointer(call, name, vector, type) && accepts_extent(call, name, (double)(n - 1) * stride, type);
+    return cx_accepts_pointer(call, name, vector, type) && accepts_extent(call, name, (double)(n - 1) * stride, type);
 }
 
 bool cx_accepts_matrix(const cx_call *call, const char *name, const void *matrix, cudaDataType type, int64_t m,
                        int64_t n, int64_t ld) {
-    return accepts_pointer(call, name, matrix, type) &&
+    return cx_accepts_pointer(call, name, matrix, type) &&
            accepts_extent(call, name, (double)(n - 1) * (double)ld + (double)m, type);
 }
 
-bool cx_accepts_scalar(const cx_call *call, const char *name, const void *scalar, cudaDataType type) {
-    return accepts_pointer(call, name, scalar, type) &&
-           (call->device_scalars || !cx_is_device_only(scalar) ||
-            refuse_pointer(call, name, "is in device memory, but the handle's pointer mode is host"));
-}
-
 bool cx_accepts_result(const cx_call *call, const void *result, cudaDataType type) {
-    return accepts_pointer(call, "result", result, type);
+    return cx_accepts_pointer(call, "result", result, type);
 }
 
 void *cx_first_element(const void *vector, cudaDataType type, int64_t n, int64_t increment) {
     return (char *)vector + (increment < 0 ? (1 - n) * increment * (int64_t)cx_size_of(type) : 0);
-}
-
-cx_scalar cx_scalar_from(const cx_call *call, const void *scalar, cudaDataType type) {
-    cx_scalar value = {.type = (uint8_t)type, .on_device = call->device_scalars};
-    if (value.on_device)
-        value.bits[0] = (uintptr_t)scalar;
-    else
-        memcpy(value.bits, scalar, cx_size_of(type));
-    return value;
-}
-
-bool cx_is_known_zero(const cx_call *call, const void *scalar, cudaDataType type) {
-    return !call->device_scalars && cx_is_zero(scalar, type);
-}
-
-bool cx_is_known_one(const cx_call *call, const void *scalar, cudaDataType type) {
-    return !call->device_scalars && cx_is_one(scalar, type);
 }

@@ -9,13 +9,14 @@ typedef struct {
     const char *routine; /* for messages */
     cx_queue queue;
     bool device_scalars;
+    bool is_fused; /* alpha and beta point to cublasx_scalars, and the pointer mode is only the result's */
 } cx_call;
 
 /* The arguments as the caller gave them. Those that a routine does not take are zero. */
 typedef struct {
     cublasOperation_t trans;
-    int64_t m, n, lda, incx, incy;
-    const void *alpha, *beta, *A, *x, *y; /* a routine casts the one that it writes */
+    int64_t m, n, lda, incx, incy, incz;
+    const void *alpha, *beta, *A, *x, *y, *z; /* a routine casts the one that it writes */
     void *result;
     cudaDataType matrix_type, vector_type, scalar_type;
 } cx_problem;
@@ -30,5 +31,11 @@ typedef struct {
 } cx_routine;
 
 extern const cx_routine cx_gemv, cx_axpy, cx_dot, cx_dotu, cx_nrm2, cx_scal, cx_copy;
+extern const cx_routine cx_axpby, cx_axpy_dot, cx_axpy_nrm2, cx_gemv_dot, cx_normalize;
+
+/* The length of a gemv's y. */
+static inline int64_t cx_gemv_outputs(const cx_problem *problem) {
+    return problem->trans == CUBLAS_OP_N ? problem->m : problem->n;
+}
 
 #endif

@@ -18,9 +18,8 @@ static bool accepts(const cx_call *call, const cx_problem *problem) {
 static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (is_empty(problem))
         return CUBLAS_STATUS_SUCCESS;
-    const cx_vectors given = cx_vectors_of(problem);
-    cx_update_params params = {{.y = given.x, .packs = given.packs, .incy = given.incx},
-                               cx_scalar_from(call, problem->alpha, problem->scalar_type)};
+    cx_update_params params = {cx_vector_in_place(problem),
+                               .alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type)};
     return cx_run_update(call, cx_scal_kernel, problem->vector_type, &params);
 }
 

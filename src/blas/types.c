@@ -28,7 +28,11 @@ size_t cx_alignment_of(cudaDataType type) {
 }
 
 cudaDataType cx_compute_type(cudaDataType type) {
-    return CUBLASX_IS_NARROW(type) ? CUDA_R_32F : type;
+    return CUBLASX_COMPUTE_TYPE(type);
+}
+
+cudaDataType cx_real_type(cudaDataType type) {
+    return CUBLASX_REAL_TYPE(type);
 }
 
 static uint64_t sign_bit(cudaDataType type) {

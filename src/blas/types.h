@@ -10,6 +10,7 @@ const char *cx_type_name(cudaDataType type);
 size_t cx_size_of(cudaDataType type);
 size_t cx_alignment_of(cudaDataType type); /* a complex number's is that of its parts */
 cudaDataType cx_compute_type(cudaDataType type);
+cudaDataType cx_real_type(cudaDataType type);
 
 /* Zeros of either sign are equal. */
 bool cx_is_zero(const void *value, cudaDataType type);

@@ -1,15 +1,17 @@
 /* The exported functions of the X API. */
 #include <string.h>
 
+#include "blas/types.h"
 #include "report/report.h"
 #include "x/serve.h"
 
-enum { GEMV, AXPY, DOT, DOTU, NRM2, SCAL, COPY, ROUTE_COUNT };
+enum { GEMV, AXPY, DOT, DOTU, NRM2, SCAL, COPY, AXPBY, AXPY_DOT, AXPY_NRM2, GEMV_DOT, NORMALIZE, ROUTE_COUNT };
 
 static const cx_route routes[ROUTE_COUNT] = {
     [GEMV] = {&cx_gemv, cx_forward_gemv}, [AXPY] = {&cx_axpy, cx_forward_axpy}, [DOT] = {&cx_dot, cx_forward_dot},
     [DOTU] = {&cx_dotu, cx_forward_dotu}, [NRM2] = {&cx_nrm2, cx_forward_nrm2}, [SCAL] = {&cx_scal, cx_forward_scal},
-    [COPY] = {&cx_copy, cx_forward_copy},
+    [COPY] = {&cx_copy, cx_forward_copy}, [AXPBY] = {&cx_axpby, NULL},          [AXPY_DOT] = {&cx_axpy_dot, NULL},
+    [AXPY_NRM2] = {&cx_axpy_nrm2, NULL},  [GEMV_DOT] = {&cx_gemv_dot, NULL},    [NORMALIZE] = {&cx_normalize, NULL},
 };
 
 cublasStatus_t cublasx_gemv(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n, const void *alpha,
@@ -64,6 +66,54 @@ cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int
     return serve_level1(COPY, handle, n, NULL, x, incx, y, incy, NULL, vector_type, vector_type);
 }
 
+static cublasStatus_t serve_fused(int route, cublasHandle_t handle, cublasx_scalar alpha, cublasx_scalar beta,
+                                  cx_problem *problem) {
+    problem->alpha = &alpha;
+    problem->beta = &beta;
+    problem->scalar_type = cx_compute_type(problem->vector_type);
+    return cx_serve(&routes[route], handle, problem);
+}
+
+cublasStatus_t cublasx_axpby(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const void *x, int64_t incx,
+                             cublasx_scalar beta, void *y, int64_t incy, cudaDataType vector_type) {
+    return serve_fused(AXPBY, handle, alpha, beta,
+                       &(cx_problem){.n = n, .x = x, .incx = incx, .y = y, .incy = incy, .vector_type = vector_type});
+}
+
+cublasStatus_t cublasx_axpy_dot(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const void *x, int64_t incx,
+                                void *y, int64_t incy, const void *z, int64_t incz, void *result,
+                                cudaDataType vector_type) {
+    /* clang-format off */
+    cx_problem problem = {.n = n, .x = x, .incx = incx, .y = y, .incy = incy, .z = z, .incz = incz, .result = result,
+                          .vector_type = vector_type};
+    /* clang-format on */
+    return serve_fused(AXPY_DOT, handle, alpha, cublasx_constant(1), &problem);
+}
+
+cublasStatus_t cublasx_axpy_nrm2(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const void *x, int64_t incx,
+                                 void *y, int64_t incy, void *result, cudaDataType vector_type) {
+    cx_problem problem = {
+        .n = n, .x = x, .incx = incx, .y = y, .incy = incy, .result = result, .vector_type = vector_type};
+    return serve_fused(AXPY_NRM2, handle, alpha, cublasx_constant(1), &problem);
+}
+
+cublasStatus_t cublasx_gemv_dot(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n,
+                                cublasx_scalar alpha, const void *A, int64_t lda, const void *x, int64_t incx,
+                                cublasx_scalar beta, void *y, int64_t incy, const void *z, int64_t incz, void *result,
+                                cudaDataType matrix_type, cudaDataType vector_type) {
+    /* clang-format off */
+    cx_problem problem = {.trans = trans, .m = m, .n = n, .A = A, .lda = lda, .x = x, .incx = incx, .y = y, .incy = incy,
+                          .z = z, .incz = incz, .result = result, .matrix_type = matrix_type, .vector_type = vector_type};
+    /* clang-format on */
+    return serve_fused(GEMV_DOT, handle, alpha, beta, &problem);
+}
+
+cublasStatus_t cublasx_normalize(cublasHandle_t handle, int64_t n, void *x, int64_t incx, void *result,
+                                 cudaDataType vector_type) {
+    return serve_level1(NORMALIZE, handle, n, NULL, x, incx, NULL, 0, result, vector_type,
+                        cx_compute_type(vector_type));
+}
+
 cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_type, cudaDataType vector_type,
                                        cudaDataType scalar_type, cublasx_backend *backend) {
     if (!routine || !backend)
@@ -72,7 +122,9 @@ cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_
     for (int route = 0; route < ROUTE_COUNT; route++) {
         const cx_problem types = {.matrix_type = matrix_type,
                                   .vector_type = vector_type,
-                                  .scalar_type = route == COPY ? vector_type : scalar_type};
+                                  .scalar_type = route == COPY           ? vector_type
+                                                 : routes[route].forward ? scalar_type
+                                                                         : cx_compute_type(vector_type)};
         if (strcmp(routine, routes[route].own->name) == 0)
             return cx_route_backend(&routes[route], &types, backend);
     }

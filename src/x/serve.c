@@ -10,9 +10,9 @@
 static cublasStatus_t check_types(const cx_routine *routine, const cx_problem *problem) {
     if (CUBLASX_IS_ELEMENT(problem->vector_type) && routine->takes_types(problem))
         return CUBLAS_STATUS_SUCCESS;
-    if (routine == &cx_gemv)
+    if (routine == &cx_gemv || routine == &cx_gemv_dot)
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED,
-                       "gemv: matrix_type (%s), vector_type (%s) and scalar_type (%s) do not go together",
+                       "%s: matrix_type (%s), vector_type (%s) and scalar_type (%s) do not go together", routine->name,
                        cx_type_name(problem->matrix_type), cx_type_name(problem->vector_type),
                        cx_type_name(problem->scalar_type));
     return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: vector_type (%s) and scalar_type (%s) do not go together",
@@ -37,8 +37,8 @@ static bool would_defeat_cublas(const cx_call *call, const cx_problem *problem) 
 }
 
 /* Every routine so far measured faster than cuBLAS's. */
-static bool prefers_cublas(const cx_backend *backend) {
-    return backend->vendor && backend->setting != CUBLASX_BACKEND_FASTEST;
+static bool prefers_cublas(const cx_backend *backend, const cx_route *route) {
+    return route->forward && backend->vendor && backend->setting != CUBLASX_BACKEND_FASTEST;
 }
 
 static void log_call(const cx_call *call, const cx_problem *problem, const char *server) {
@@ -52,7 +52,7 @@ static void log_call(const cx_call *call, const cx_problem *problem, const char 
 
 cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_problem *problem) {
     const cx_backend *backend = cx_choose_backend(0);
-    cx_call call = {.routine = route->own->name};
+    cx_call call = {.routine = route->own->name, .is_fused = !route->forward};
     cublasStatus_t status = cx_read_handle(backend, handle, &call);
     if (!status)
         status = check_types(route->own, problem);
@@ -61,7 +61,7 @@ cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_p
     if (!route->own->accepts(&call, problem))
         return CUBLAS_STATUS_INVALID_VALUE;
 
-    if (prefers_cublas(backend) && !would_defeat_cublas(&call, problem)) {
+    if (prefers_cublas(backend, route) && !would_defeat_cublas(&call, problem)) {
         cx_forwarding to = {&backend->vendor->call, handle, CUBLAS_STATUS_SUCCESS};
         if (route->forward(&to, problem)) {
             log_call(&call, problem, "cublas");
@@ -79,7 +79,7 @@ cublasStatus_t cx_route_backend(const cx_route *route, const cx_problem *types, 
     if (status)
         return status;
     const bool forwarded =
-        prefers_cublas(backend) && route->forward(&(cx_forwarding){.cublas = &backend->vendor->call}, types);
+        prefers_cublas(backend, route) && route->forward(&(cx_forwarding){.cublas = &backend->vendor->call}, types);
     *served_by = forwarded ? CUBLASX_BACKEND_CUBLAS : CUBLASX_BACKEND_NATIVE;
     return CUBLAS_STATUS_SUCCESS;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const cx_routine *own;
-    cx_forwarder *forward;
+    cx_forwarder *forward; /* NULL for the fused routines, which cuBLAS lacks */
 } cx_route;
 
 cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_problem *problem);

@@ -26,7 +26,17 @@ extern cublasx_fp8_e5m2 *e5;
 #define DOT(x, y, result) cublasXdot(NULL, 1, x, 1, y, 1, result)
 #define DOTU(x, y, result) cublasXdotu(NULL, 1, x, 1, y, 1, result)
 #define NRM2(x, result) cublasXnrm2(NULL, 1, x, 1, result)
+#define AXPBY(top, bottom, x, y)                                                                                       \
+    cublasXaxpby(NULL, 1, cublasXquotient(1, top, bottom), x, 1, cublasXsigned(-1, top), y, 1)
+#define AXPY_DOT(x, y, z, result) cublasXaxpy_dot(NULL, 1, cublasx_constant(1), x, 1, y, 1, z, 1, result)
+#define AXPY_NRM2(x, y, result) cublasXaxpy_nrm2(NULL, 1, cublasx_constant(1), x, 1, y, 1, result)
+#define GEMV_DOT(A, x, y, z, result)                                                                                   \
+    cublasXgemv_dot(NULL, CUBLAS_OP_N, 1, 1, cublasx_constant(1), A, 1, x, 1, cublasx_constant(0), y, 1, z, 1, result)
+#define NORMALIZE(x, result) cublasXnormalize(NULL, 1, x, 1, result)
 
+#define FUSED(A, v, dot, norm)                                                                                         \
+    (AXPBY(dot, dot, v, v) || AXPY_DOT(v, v, v, dot) || AXPY_NRM2(v, v, norm) || GEMV_DOT(A, v, v, v, dot) ||          \
+     NORMALIZE(v, norm))
 #define ALL(v, scalar, real)                                                                                           \
     (GEMV(scalar, v, v, scalar, v) || AXPY(scalar, v, v) || SCAL(scalar, v) || SCAL(real, v) || COPY(v, v) ||          \
      DOT(v, v, scalar) || DOTU(v, v, scalar) || NRM2(v, real))
@@ -38,5 +48,7 @@ int calls(void) {
     return ALL(s, s, s) || ALL(d, d, d) || ALL(c, c, s) || ALL(z, z, d) || ALL(c2, c2, s) || ALL(z2, z, d) ||
            ALL(h, h, h) || ALL(h, s, s) || ALL(b, b, b) || ALL(b, s, s) || ALL(e4, e4, e4) || ALL(e4, s, s) ||
            ALL(e5, e5, e5) || ALL(e5, s, s) || MIXED(h, s) || MIXED(b, s) || MIXED(e4, h) || MIXED(e4, b) ||
-           MIXED(e4, s) || MIXED(e5, h) || MIXED(e5, b) || MIXED(e5, s) || AXPY(array, array, s) || CALL;
+           MIXED(e4, s) || MIXED(e5, h) || MIXED(e5, b) || MIXED(e5, s) || AXPY(array, array, s) || FUSED(s, s, s, s) ||
+           FUSED(d, d, d, d) || FUSED(c, c, c, s) || FUSED(z2, z2, z2, d) || FUSED(b, b, s, s) || FUSED(e4, h, s, s) ||
+           CALL;
 }

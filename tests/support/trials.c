@@ -1,60 +1,8 @@
-#include "support/trials.h"
-
-#include <inttypes.h>
-
-typedef long double _Complex precise;
-
-/* A sum, with the sum of its terms' sizes to bound its rounding errors. */
-typedef struct {
-    precise value;
-    long double size;
-} reference;
-
-static long double size_of(precise value) {
-    return fabsl(creall(value)) + fabsl(cimagl(value));
-}
-
-static void add_term(reference *sum, precise a, precise b) {
-    sum->value += a * b;
-    sum->size += size_of(a) * size_of(b);
-}
-
-static void expect(const trial *given, const char *routine, int64_t index, cudaDataType type, number got, reference sum,
-                   bool exact) {
-    const number wanted = (number)sum.value;
-    const double tolerance =
-        epsilon_of(type) * cabs(wanted) + least_of(type) + 8 * epsilon_of(compute_type_of(type)) * (double)sum.size;
-    if (same_number(got, round_number(type, wanted)) || (!exact && cabs(got - wanted) <= tolerance))
-        return;
-    fail_msg("%s: element %" PRId64 " is (%.17g, %.17g), not (%.17g, %.17g)\ntypes %s %s %s, trans %d, m %" PRId64
-             ", n %" PRId64 ", lda %" PRId64 ", incx %" PRId64 ", incy %" PRId64
-             ", offsets %zu %zu %zu, device scalars %d, zero beta %d, fill %d",
-             routine, index, creal(got), cimag(got), creal(wanted), cimag(wanted), format_of(given->matrix_type)->code,
-             format_of(given->type)->code, format_of(given->scalar_type)->code, given->trans, given->m, given->n,
-             given->lda, given->incx, given->incy, given->offset_a, given->offset_x, given->offset_y,
-             given->device_scalars, given->zero_beta, given->fill);
-}
+#include "support/reference.h"
 
 static void expect_vector(const trial *given, const char *routine, operand *output, reference *sums) {
-    const number *got = fetch(output);
-    for (int64_t i = 0; i < output->rows; i++)
-        expect(given, routine, i, output->type, got[i], sums[i], given->fill == SMALL_INTEGERS);
-    test_free(sums);
+    expect_elements(given, routine, output, sums);
     free_operands();
-}
-
-static reference *new_sums(int64_t n) {
-    return test_calloc((size_t)n, sizeof(reference));
-}
-
-static operand *random_x(const trial *given, operand_role role, int64_t n) {
-    assert_ok(cublasx_set_pointer_mode(handle,
-                                       given->device_scalars ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST));
-    return fill_randomly(new_vector(given->type, role, n, given->incx, given->offset_x), given->fill);
-}
-
-static operand *random_y(const trial *given, operand_role role, int64_t n) {
-    return fill_randomly(new_vector(given->type, role, n, given->incy, given->offset_y), given->fill);
 }
 
 /* Never zero, which would hide everything else. */
@@ -108,9 +56,7 @@ void try_copy(const trial *given) {
 void try_dot(const trial *given) {
     operand *x = random_x(given, INPUT, given->n), *y = random_y(given, INPUT, given->n);
     const bool conjugate = given->trans == CUBLAS_OP_C;
-    reference sum = {0};
-    for (int64_t i = 0; i < given->n; i++)
-        add_term(&sum, conjugate ? conj(x->values[i]) : x->values[i], y->values[i]);
+    const reference sum = dot_of(x, y, conjugate);
     scalar result = new_scalar(given->scalar_type, NAN);
     assert_ok((conjugate ? cublasx_dot : cublasx_dotu)(handle, given->n, x->data, given->incx, y->data, given->incy,
                                                        address_of(&result), given->type, given->scalar_type));
@@ -120,10 +66,7 @@ void try_dot(const trial *given) {
 
 void try_nrm2(const trial *given) {
     operand *x = random_x(given, INPUT, given->n);
-    reference sum = {0};
-    for (int64_t i = 0; i < given->n; i++)
-        add_term(&sum, conj(x->values[i]), x->values[i]);
-    sum.value = sum.size = sqrtl(creall(sum.value));
+    const reference sum = norm_of(x);
     scalar result = new_scalar(real_type_of(given->scalar_type), NAN);
     assert_ok(cublasx_nrm2(handle, given->n, x->data, given->incx, address_of(&result), given->type, result.type));
     expect(given, "nrm2", 0, result.type, value_of(&result), sum, false);
@@ -133,24 +76,13 @@ void try_nrm2(const trial *given) {
 void try_gemv(const trial *given) {
     const bool plain = given->trans == CUBLAS_OP_N;
     const int64_t inputs = plain ? given->n : given->m, outputs = plain ? given->m : given->n;
-    operand *A =
-        fill_randomly(new_matrix(given->matrix_type, given->m, given->n, given->lda, given->offset_a), given->fill);
+    operand *A = random_matrix(given);
     operand *x = random_x(given, INPUT, inputs);
-    operand *y = given->zero_beta ? new_vector(given->type, OUTPUT, outputs, given->incy, given->offset_y)
-                                  : random_y(given, OUTPUT, outputs);
+    operand *y = y_for_beta(given, outputs);
     number a, b = 0;
     scalar alpha = random_scalar(given, &a),
            beta = given->zero_beta ? new_scalar(given->scalar_type, 0) : random_scalar(given, &b);
-    reference *sums = new_sums(outputs);
-    for (int64_t j = 0; j < given->n; j++) {
-        for (int64_t i = 0; i < given->m; i++) {
-            const number element = A->values[j * given->m + i];
-            add_term(&sums[plain ? i : j], given->trans == CUBLAS_OP_C ? conj(element) : element,
-                     (precise)a * x->values[plain ? j : i]);
-        }
-    }
-    for (int64_t i = 0; i < outputs && !given->zero_beta; i++)
-        add_term(&sums[i], b, y->values[i]);
+    reference *sums = gemv_sums(given, a, A, x, b, y);
     assert_ok(cublasx_gemv(handle, given->trans, given->m, given->n, address_of(&alpha), A->data, given->lda, x->data,
                            given->incx, address_of(&beta), y->data, given->incy, given->matrix_type, given->type,
                            given->scalar_type));

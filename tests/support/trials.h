@@ -16,6 +16,7 @@ typedef struct {
 
 typedef void trial_runner(const trial *given);
 trial_runner try_axpy, try_scal, try_copy, try_dot, try_nrm2, try_gemv;
+trial_runner try_axpby, try_axpy_dot, try_axpy_nrm2, try_gemv_dot, try_normalize;
 
 /* Contiguous, aligned, exact, with host scalars of the type that cuBLAS would take. */
 trial plain_trial(cudaDataType type, int64_t m, int64_t n);
