@@ -1,6 +1,7 @@
 #include "calls.h"
 
 #include "fail.h"
+#include "lt.h"
 
 enum { COMPUTE_32F = 68, GEMM_DEFAULT = -1 };
 
@@ -71,7 +72,9 @@ static cublasStatus_t call_ex(const contestant *library, const workload *work, c
     case COPY: return call->cublasCopyEx(library->handle, m, a->x, type, inc, a->y, type, inc);
     case DOT: return call->cublasDotEx(library->handle, m, a->x, type, inc, a->y, type, inc, a->result, type, wide);
     case NRM2: return call->cublasNrm2Ex(library->handle, m, a->x, type, inc, a->result, type, wide);
-    default: return call_narrow_gemv(library, work, a);
+    default:
+        return CUBLASX_IS_FP8(type) ? call_lt_gemv(library, a->alpha, a->A, a->x, a->beta, a->y)
+                                    : call_narrow_gemv(library, work, a);
     }
 }
 
@@ -90,15 +93,19 @@ static cublasStatus_t call_x(const contestant *library, const workload *work, co
     }
 }
 
+static void require(const contestant *library, operation op, cublasStatus_t status) {
+    if (status)
+        errx(EXIT_WRONG_RESULT, "%s failed in %s: %s", operation_name(op), library->name,
+             library->is_ours ? cublasx_explain(status) : cublasx_status_name(status));
+}
+
 static void call_routine(const contestant *library, const workload *work, arguments a) {
     const cudaDataType type = work->what.type;
     const bool has_no_name = CUBLASX_IS_FP8(type) || (CUBLASX_IS_16BIT(type) && family_of(a.op) == GEMV);
     const cublasStatus_t status = library->by_x_api || (library->is_ours && has_no_name) ? call_x(library, work, &a)
                                   : CUBLASX_IS_NARROW(type)                              ? call_ex(library, work, &a)
                                                             : call_typed(library, work, &a);
-    if (status)
-        errx(EXIT_WRONG_RESULT, "%s failed in %s: %s", operation_name(a.op), library->name,
-             library->is_ours ? cublasx_explain(status) : cublasx_status_name(status));
+    require(library, a.op, status);
 }
 
 /* z = the part of A' x that is left after x and z, normalised. y is the work vector. */
@@ -119,8 +126,40 @@ static void lanczos_step(const contestant *library, const workload *work, const 
     call_routine(library, work, (arguments){COPY, .x = y, .y = z});
 }
 
-bool can_run(const contestant *library, const workload *work) {
-    return library->is_ours || !CUBLASX_IS_FP8(work->what.type);
+/* The step in place, with its scalars on the device. */
+static void fused_lanczos_step(const contestant *library, const workload *work, const void *A, void *x, void *z) {
+    const cudaDataType type = work->what.type;
+    const int n = work->what.m;
+    const cublasx_scalar one = cublasx_constant(1), beta = cublasx_signed(1, work->on_device->beta, type);
+    void *result = work->on_device->result;
+    require(
+        library, LANCZOS,
+        cublasx_gemv_dot(library->handle, CUBLAS_OP_T, n, n, one, A, n, x, 1, beta, z, 1, x, 1, result, type, type));
+    require(library, LANCZOS,
+            cublasx_axpby(library->handle, n, cublasx_signed(-1, result, type), x, 1, one, z, 1, type));
+    require(library, LANCZOS, cublasx_normalize(library->handle, n, z, 1, result, type));
+}
+
+/* cuBLAS cannot negate or invert a device scalar, so it is given both for free. No real step could be quicker. */
+static void unfused_lanczos_step(const contestant *library, const workload *work, const void *A, void *x, void *z) {
+    scalars *known = work->on_device;
+    call_routine(library, work, (arguments){GEMV_T, known->alpha, known->beta, A, .x = x, .y = z});
+    call_routine(library, work, (arguments){DOT, .x = x, .y = z, .result = known->result});
+    call_routine(library, work, (arguments){AXPY, known->minus_projection, .x = x, .y = z});
+    call_routine(library, work, (arguments){NRM2, .x = z, .result = known->result});
+    call_routine(library, work, (arguments){SCAL, known->reciprocal_norm, .x = z});
+}
+
+static bool needs_lt(const contestant *library, const workload *work) {
+    return !library->is_ours && CUBLASX_IS_FP8(work->what.type);
+}
+
+bool prepare_calls(const contestant *library, const workload *work) {
+    return !needs_lt(library, work) || plan_lt_gemv(library, work);
+}
+
+int input_of(const contestant *library, const workload *work) {
+    return needs_lt(library, work) ? OPERAND_Z : OPERAND_X;
 }
 
 void set_pointer_mode(const contestant *library, const workload *work) {
@@ -131,10 +170,13 @@ void set_pointer_mode(const contestant *library, const workload *work) {
 void call_once(const contestant *library, workload *work) {
     const int64_t set = work->next_set;
     work->next_set = set + 1 < work->sets ? set + 1 : 0;
-    void *A = operand_address(work, OPERAND_A, set), *x = operand_address(work, OPERAND_X, set),
+    void *A = operand_address(work, OPERAND_A, set), *x = operand_address(work, input_of(library, work), set),
          *y = operand_address(work, OPERAND_Y, set);
     scalars *place = work->what.device_scalars ? work->on_device : &work->on_host;
-    if (work->what.op == LANCZOS)
+    if (work->what.op == LANCZOS && work->what.device_scalars)
+        (library->is_ours ? fused_lanczos_step : unfused_lanczos_step)(library, work, A, x,
+                                                                       operand_address(work, OPERAND_Z, set));
+    else if (work->what.op == LANCZOS)
         lanczos_step(library, work, A, x, y, operand_address(work, OPERAND_Z, set));
     else
         call_routine(library, work, (arguments){work->what.op, place->alpha, place->beta, A, x, y, place->result});

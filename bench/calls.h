@@ -5,11 +5,11 @@
 #include "contestant.h"
 #include "workload.h"
 
-/* The weight of the previous vector in the Lanczos step. */
-#define LANCZOS_BETA 0.5
+/* False if the library has no way to run the case. */
+bool prepare_calls(const contestant *library, const workload *work);
 
-/* Whether the library has any way to run the case. */
-bool can_run(const contestant *library, const workload *work);
+/* The operand that is x to this library. */
+int input_of(const contestant *library, const workload *work);
 
 void set_pointer_mode(const contestant *library, const workload *work);
 

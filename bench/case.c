@@ -53,10 +53,10 @@ static bool read_option(const char *option, bench_case *parsed) {
     const bool is_gemv = family_of(parsed->op) == GEMV;
     if (strcmp(option, "-") == 0)
         return true;
-    if (parsed->op == LANCZOS)
-        return false;
     if (strcasecmp(option, "dev") == 0)
         return parsed->device_scalars = true;
+    if (parsed->op == LANCZOS)
+        return false;
     if (strcasecmp(option, "beta1") == 0)
         return parsed->beta_one = is_gemv;
     /* scal and nrm2 do nothing with a negative increment. */

@@ -16,6 +16,7 @@ typedef cublasStatus_t gemm_ex_function(cublasHandle_t, cublasOperation_t, cubla
 typedef struct {
     const char *name;
     bool is_ours, by_x_api;
+    void *library; /* NVIDIA's, from dlopen */
     cx_cublas_functions call;
     gemm_ex_function *gemm_ex; /* cuBLAS's best route for 16-bit gemv */
     cublasHandle_t handle;

@@ -35,7 +35,7 @@ static int run_case(const options *given, const contestant *const *libraries, co
         warnx("%s does not fit in the GPU's memory", name);
         return EXIT_CANNOT_RUN;
     }
-    const int count = libraries[CUBLAS] && can_run(libraries[CUBLAS], &work) ? 2 : 1;
+    const int count = libraries[CUBLAS] && prepare_calls(libraries[CUBLAS], &work) ? 2 : 1;
     for (int i = 0; i < count; i++) {
         if (!gives_right_result(libraries[i], &work)) {
             warnx("wrong result in %s", name);
@@ -53,13 +53,9 @@ static int run_cases(const options *given, const contestant *const *libraries, m
     int exit_status = EXIT_SUCCESS;
     for (size_t i = 0; i < given->list.count; i++) {
         bench_case what = given->list.cases[i];
-        what.device_scalars |= given->mode == IN_GRAPH && family_of(what.op) == REDUCE;
+        what.device_scalars |= given->mode == IN_GRAPH && (family_of(what.op) == REDUCE || what.op == LANCZOS);
         char name[CASE_TEXT_BYTES];
         format_case(&what, ' ', name);
-        if (given->mode == IN_GRAPH && what.op == LANCZOS) {
-            warnx("%s is left out: its results go to the host, which a graph cannot do", name);
-            continue;
-        }
         fprintf(stderr, "[%zu/%zu] %-40s%c", i + 1, given->list.count, name, on_terminal ? '\r' : '\n');
         results[*count].what = what;
         const int status = run_case(given, libraries, name, &results[*count]);

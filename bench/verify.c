@@ -32,20 +32,20 @@ static bool agrees(const contestant *library, cudaDataType type, int64_t index, 
     return false;
 }
 
-static reference gemv_element(const workload *work, bool plain, int64_t index) {
-    const operand_sets *A = &work->operands[OPERAND_A], *x = &work->operands[OPERAND_X];
+static reference gemv_element(const workload *work, const operand_sets *x, bool plain, int64_t index) {
+    const operand_sets *A = &work->operands[OPERAND_A];
     reference sum = {0};
     for (int64_t k = 0; k < x->length; k++)
         add_term(&sum, first_value(A, plain ? index + k * work->lda : k + index * work->lda), first_value(x, k));
     return sum;
 }
 
-static reference output_element(const workload *work, int64_t index) {
-    const operand_sets *x = &work->operands[OPERAND_X], *y = &work->operands[OPERAND_Y];
+static reference output_element(const contestant *library, const workload *work, int64_t index) {
+    const operand_sets *x = &work->operands[input_of(library, work)], *y = &work->operands[OPERAND_Y];
     const operation op = work->what.op;
     reference sum = {0};
     if (family_of(op) == GEMV) {
-        sum = gemv_element(work, op == GEMV_N, index);
+        sum = gemv_element(work, x, op == GEMV_N, index);
         sum.value *= work->alpha;
     } else {
         add_term(&sum, op == COPY ? 1 : work->alpha, first_value(x, index));
@@ -81,7 +81,7 @@ static bool vector_is_right(const contestant *library, const workload *work) {
         const int64_t first = window ? (length - width) * window / (windows - 1) : 0;
         number *got = download(work, which, first, width);
         for (int64_t i = 0; i < width && right; i++)
-            right = agrees(library, work->vector_type, first + i, got[i], output_element(work, first + i));
+            right = agrees(library, work->vector_type, first + i, got[i], output_element(library, work, first + i));
         free(got);
     }
     return right;
@@ -105,38 +105,49 @@ static bool reduction_is_right(const contestant *library, workload *work) {
     return agrees(library, work->result_type, 0, load_number(work->result_type, work->on_host.result), sum);
 }
 
-static bool lanczos_is_right(const contestant *library, const workload *work) {
+/* The step's vector, to be freed. Also stores the scalars that cuBLAS is given with `dev`. */
+static number *lanczos_reference(workload *work) {
     const operand_sets *x = &work->operands[OPERAND_X], *z = &work->operands[OPERAND_Z];
-    number *expected = allocated(malloc((size_t)x->length * sizeof *expected)),
-           *got = download(work, OPERAND_Z, 0, x->length);
+    number *expected = allocated(malloc((size_t)x->length * sizeof *expected));
     reference projection = {0}, squares = {0};
     for (int64_t i = 0; i < x->length; i++) {
-        expected[i] = (number)gemv_element(work, false, i).value;
-        add_term(&projection, first_value(x, i), expected[i]);
+        const number product = (number)gemv_element(work, x, false, i).value;
+        expected[i] = product - LANCZOS_BETA * first_value(z, i);
+        add_term(&projection, first_value(x, i), work->what.device_scalars ? expected[i] : product);
     }
     for (int64_t i = 0; i < x->length; i++) {
-        expected[i] -= (number)projection.value * first_value(x, i) + LANCZOS_BETA * first_value(z, i);
+        expected[i] -= (number)projection.value * first_value(x, i);
         add_term(&squares, expected[i], expected[i]);
     }
+    const double reciprocal = (double)(1 / sqrtl(creall(squares.value)));
+    for (int64_t i = 0; i < x->length; i++)
+        expected[i] *= reciprocal;
+    store_number(work->scalar_type, work->on_host.minus_projection, (number)-projection.value);
+    store_number(work->scalar_type, work->on_host.reciprocal_norm, reciprocal);
+    return expected;
+}
+
+static bool lanczos_is_right(const contestant *library, const workload *work, const number *expected) {
+    const int n = work->what.m;
+    number *got = download(work, OPERAND_Z, 0, n);
     bool right = true;
-    for (int64_t i = 0; i < x->length && right; i++)
-        right = agrees(library, work->vector_type, i, got[i],
-                       (reference){expected[i] / sqrtl(creall(squares.value)), 1 / (double)x->length});
-    free(expected);
+    for (int i = 0; i < n && right; i++)
+        right = agrees(library, work->vector_type, i, got[i], (reference){expected[i], 1.0 / n});
     free(got);
     return right;
 }
 
 bool gives_right_result(const contestant *library, workload *work) {
+    number *lanczos = work->what.op == LANCZOS ? lanczos_reference(work) : NULL;
     store_number(work->result_type, work->on_host.result, NAN);
     CUDA(cudaMemcpy(work->on_device, &work->on_host, sizeof work->on_host, cudaMemcpyDefault));
     refill(work);
     set_pointer_mode(library, work);
     call_once(library, work);
     CUDA(cudaStreamSynchronize(library->stream));
-    switch (family_of(work->what.op)) {
-    case REDUCE: return reduction_is_right(library, work);
-    case SOLVER: return lanczos_is_right(library, work);
-    default: return vector_is_right(library, work);
-    }
+    const bool right = lanczos                              ? lanczos_is_right(library, work, lanczos)
+                       : family_of(work->what.op) == REDUCE ? reduction_is_right(library, work)
+                                                            : vector_is_right(library, work);
+    free(lanczos);
+    return right;
 }

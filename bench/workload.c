@@ -4,7 +4,7 @@
 
 #include "fail.h"
 
-enum { ALIGNMENT = 256, PHASE_STEP = 7919 };
+enum { ALIGNMENT = 256, PHASE_STEP = 7919, FUSED_LANCZOS_PASSES = 11 };
 
 typedef struct {
     number *values;
@@ -57,7 +57,8 @@ static void set_lengths(workload *work) {
     work->operands[OPERAND_A].length = n ? work->lda * (n - 1) + m : 0;
     work->operands[OPERAND_X].length = what->op == GEMV_N ? n : m;
     work->operands[OPERAND_Y].length = what->op == SCAL || what->op == NRM2 ? 0 : what->op == GEMV_T ? n : m;
-    work->operands[OPERAND_Z].length = what->op == LANCZOS ? m : 0;
+    work->operands[OPERAND_Z].length =
+        what->op == LANCZOS || (what->op == GEMV_T && CUBLASX_IS_FP8(what->type)) ? m : 0;
 }
 
 /* Returns the bytes that all the sets take. */
@@ -65,7 +66,9 @@ static double lay_out(workload *work, size_t rotation_bytes) {
     double set_bytes = 0;
     for (int which = 0; which < OPERAND_COUNT; which++) {
         operand_sets *operand = &work->operands[which];
-        operand->type = which == OPERAND_A ? work->what.type : work->vector_type;
+        operand->type = which == OPERAND_A                              ? work->what.type
+                        : which == OPERAND_Z && work->what.op == GEMV_T ? CUDA_R_8F_E4M3
+                                                                        : work->vector_type;
         operand->element_bytes = format_of(operand->type)->bytes;
         operand->increment = which == OPERAND_A ? 1 : work->what.increment;
         operand->offset = work->what.offset;
@@ -109,8 +112,10 @@ bool prepare_workload(workload *work, const bench_case *what, size_t rotation_by
                         : what->op == NRM2         ? real_type_of(what->type)
                                                    : what->type;
     /* Close to 1, so that repeated scaling neither overflows nor leaves zeros, which run faster. */
-    work->alpha = CUBLASX_IS_COMPLEX(what->type) ? make_number(0.59375, 0.8046875) : -0.998046875;
-    work->beta = what->beta_one;
+    work->alpha = what->op == LANCZOS              ? 1
+                  : CUBLASX_IS_COMPLEX(what->type) ? make_number(0.59375, 0.8046875)
+                                                   : -0.998046875;
+    work->beta = what->op == LANCZOS ? -LANCZOS_BETA : what->beta_one;
     store_number(work->scalar_type, work->on_host.alpha, work->alpha);
     store_number(work->scalar_type, work->on_host.beta, work->beta);
     CUDA(cudaMemcpy(on_device, &work->on_host, sizeof *on_device, cudaMemcpyDefault));
@@ -123,8 +128,9 @@ double bytes_moved(const workload *work) {
         [AXPY] = 3, [SCAL] = 2, [COPY] = 2, [DOT] = 2, [NRM2] = 1, [LANCZOS] = 15};
     const bench_case *what = &work->what;
     const double m = what->m, n = what->op == LANCZOS ? m : what->n;
-    const double vectors = family_of(what->op) == GEMV
-                               ? m + n + (what->beta_one ? (double)work->operands[OPERAND_Y].length : 0)
-                               : vector_passes[what->op] * m;
+    const double vectors =
+        family_of(what->op) == GEMV
+            ? m + n + (what->beta_one ? (double)work->operands[OPERAND_Y].length : 0)
+            : (what->op == LANCZOS && what->device_scalars ? FUSED_LANCZOS_PASSES : vector_passes[what->op]) * m;
     return m * n * (double)format_of(what->type)->bytes + vectors * (double)format_of(work->vector_type)->bytes;
 }

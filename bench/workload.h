@@ -14,11 +14,13 @@ typedef struct {
     const number *pattern;
 } operand_sets;
 
+/* Z is the previous vector of a Lanczos step, or the fp8 x that cuBLASLt takes. */
 enum { OPERAND_A, OPERAND_X, OPERAND_Y, OPERAND_Z, OPERAND_COUNT };
 enum { PATTERN_LENGTH = 100003 };
 
 typedef struct {
     _Alignas(16) unsigned char alpha[16], beta[16], result[16];
+    _Alignas(16) unsigned char minus_projection[16], reciprocal_norm[16]; /* for cuBLAS's Lanczos step with `dev` */
 } scalars;
 
 typedef struct {
@@ -31,6 +33,9 @@ typedef struct {
     char *arena;
     scalars on_host, *on_device;
 } workload;
+
+/* The weight of the previous vector in the Lanczos step. */
+#define LANCZOS_BETA 0.5
 
 /* False if the operands do not fit in the GPU's memory. Only the latest workload is valid. */
 bool prepare_workload(workload *work, const bench_case *what, size_t rotation_bytes);

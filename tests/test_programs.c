@@ -14,15 +14,16 @@ TEST(drawn_sizes_follow_the_seed) {
 }
 
 TEST(every_operation_type_and_option_passes_its_check) {
-    const char *output = run("printf '%s\\n' 'axpy c 300 0 0 inc-2,off1' 'scal h 300 0 0 dev' 'copy e4m3 300' 'dot z "
-                             "300 0 0 dev' 'nrm2 b 300 0 0 inc3'"
-                             " 'gemvN d 20 30 0 beta1,pad3' 'gemvT e5m2 20 30' 'lanczos s 32' > cases;"
-                             "for way in '--api names' '--api x --mode alone' '--api facade --mode graph'; do " BENCH
-                             "--cases cases --tsv out.tsv $way || exit; done");
+    const char *output =
+        run("printf '%s\\n' 'axpy c 300 0 0 inc-2,off1' 'scal h 300 0 0 dev' 'copy e4m3 300' 'dot z "
+            "300 0 0 dev' 'nrm2 b 300 0 0 inc3'"
+            " 'gemvN d 20 30 0 beta1,pad3' 'gemvT e5m2 20 30' 'lanczos s 32' 'lanczos d 32 0 0 dev' > cases;"
+            "for way in '--api names' '--api x --mode alone' '--api facade --mode graph'; do " BENCH
+            "--cases cases --tsv out.tsv $way || exit; done");
     assert_has(output, "cuBLAS was not found, so cublasx is timed alone");
-    assert_has(output, "[8/8] lanczos s 32 0 0 -");
+    assert_has(output, "[8/9] lanczos s 32 0 0 -");
     assert_has(run("cut -f1-8 out.tsv"), "gemv\tgemvN\td\t20\t30\t0\tbeta1,pad3\t5360\n");
-    assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "gemvT e5m2 20 30 0 -\n");
+    assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "lanczos d 32 0 0 dev\n");
 }
 
 TEST(a_wrong_result_is_not_timed_and_fails_the_run) {
