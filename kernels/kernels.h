@@ -16,6 +16,10 @@ enum {
     CX_WARP = 32,
     CX_PACK_BYTES = 16,
 
+    /* A cluster's limits: the blocks that every GPU with clusters allows, and each one's partial sums. */
+    CX_MAX_CLUSTER = 8,
+    CX_CLUSTER_BYTES = 2048,
+
     /* A level 1 reduction has at most this many partial sums, which are added in pairs, then pairs of pairs and so on.
      */
     CX_MAX_PARTIALS = 2 * CX_THREADS,
@@ -51,6 +55,7 @@ typedef struct {
     uint8_t team_log2;    /* threads that gather one output */
     bool patient;         /* poll one word at first: a round trip later at the end, but less in the way until then */
     bool clear;           /* leave the partials zeroed for the next launch */
+    bool in_cluster;      /* a sum's splits are one cluster and meet in its shared memory, with no gatherers */
 } cx_exchange;
 
 /* Level 1. x and y point at the first of `packs` loads, wherever the increment's sign puts it. In a packed kernel these

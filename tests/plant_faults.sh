@@ -50,4 +50,5 @@ plant "y is read although beta is 0" edges level2/gemv.cuh "is_zero(beta)" "fals
 plant "fp8 saturates" edges device/elements.cuh "> 464.0F" "> 4640.0F"
 plant "a neighbouring column's NaN leaks in" gemv level2/gemv_t.cu ".masked(keep)" ""
 plant "a pack reaches past the matrix" gemv level2/gemv_n.cu "add_overhangs(sums);" ";"
+plant "a cluster's sums are read too soon" gemv device/cluster.cuh "sync_cluster();" ""
 exit $missed

@@ -44,6 +44,24 @@ TEST(shapes_suit_gpus_of_every_size) {
     }
 }
 
+TEST(clusters_are_used_only_where_the_gpu_and_the_code_have_them) {
+    const struct {
+        int ptx_version;
+        unsigned largest_cluster;
+        size_t launches;
+    } machines[] = {{80, 0, 0}, {80, 8, 0}, {90, 1, 0}, {90, 8, 2}};
+    trial plain = plain_trial(CUDA_R_32F, 67, 900), transposed = plain_trial(CUDA_R_32F, 6001, 9);
+    transposed.trans = CUBLAS_OP_T;
+    for (size_t i = 0; i < COUNT(machines); i++) {
+        emulator_state.largest_cluster = machines[i].largest_cluster;
+        become(132, machines[i].ptx_version);
+        emulator_state.cluster_launches = 0;
+        try_gemv(&plain);
+        try_gemv(&transposed);
+        assert_int_equal(emulator_state.cluster_launches, machines[i].launches);
+    }
+}
+
 TEST(only_code_with_the_wait_is_launched_early) {
     const trial small = plain_trial(CUDA_R_32F, 1, 10);
     for (int ptx_version = 80; ptx_version <= 90; ptx_version += 10) {
@@ -117,6 +135,7 @@ TEST(scratch_stays_bounded_as_streams_and_graphs_come_and_go) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_GPU(shapes_suit_gpus_of_every_size),
+        ON_GPU(clusters_are_used_only_where_the_gpu_and_the_code_have_them),
         ON_GPU(only_code_with_the_wait_is_launched_early),
         ON_GPU(without_scratch_memory_the_results_are_still_right),
         ON_GPU(a_failure_gives_a_status_and_leaves_the_handle_usable),

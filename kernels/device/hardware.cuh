@@ -142,6 +142,32 @@ CX_DEVICE void store_to_host(Word *address, Word word) {
     *static_cast<volatile Word *>(address) = word;
 }
 
+// Clusters exist from sm_90 on; older code is never launched as one.
+CX_DEVICE unsigned cluster_index() {
+    unsigned index = 0;
+#if __CUDA_ARCH__ >= 900
+    asm("mov.u32 %0, %%clusterid.x;" : "=r"(index));
+#endif
+    return index;
+}
+
+// A barrier for the cluster's threads. It orders only shared memory, which spares a fence over the whole GPU.
+CX_DEVICE void sync_cluster() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster; barrier.cluster.arrive.relaxed;"
+                 "barrier.cluster.wait;" ::
+                     : "memory");
+#endif
+}
+
+// The same shared memory in another block of the cluster, which must have started and must not have ended.
+CX_DEVICE const void *in_block(const void *shared, [[maybe_unused]] unsigned rank) {
+#if __CUDA_ARCH__ >= 900
+    asm("mapa.u64 %0, %0, %1;" : "+l"(shared) : "r"(rank));
+#endif
+    return shared;
+}
+
 // The body of a loop that waits for another block.
 CX_DEVICE void back_off() {}
 

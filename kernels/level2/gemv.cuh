@@ -1,6 +1,7 @@
 // What the two gemv kernels share: a thread's place, the shift of a column's packs, and the way to y.
 #pragma once
 
+#include "device/cluster.cuh"
 #include "device/exchange.cuh"
 #include "device/scalars.cuh"
 
@@ -11,12 +12,16 @@ struct GemvPlace {
     bool works;  // this block is not a gatherer
     bool active; // and this thread is in one of its groups
 
-    // Neighbouring blocks differ in tile.
+    // Neighbouring blocks differ in tile, except in a cluster.
     CX_DEVICE explicit GemvPlace(const cx_gemv_params &params) {
         const unsigned block = exchange_block(params.exchange);
         const auto quotient = static_cast<unsigned>(uint64_t{block} * params.tiles_reciprocal >> 32);
         split = params.exchange.splits == 1 ? 0 : params.tiles == 1 ? block : quotient;
         tile = block - split * params.tiles;
+        if (params.exchange.in_cluster) {
+            tile = cluster_index();
+            split = block - tile * params.exchange.splits;
+        }
         group = thread_index() * params.lanes_reciprocal >> 16;
         lane = thread_index() - group * params.lanes;
         works = block < params.exchange.workers;
@@ -50,7 +55,13 @@ struct GemvInput {
     }
 };
 
-// Takes the sums of a row or column to y. Build it after the wait.
+// With alpha = 0, neither A nor x may be read. Call it after the wait.
+template <typename T>
+CX_DEVICE bool needs_sums(const cx_gemv_params &params) {
+    return !is_zero(read_any_scalar<T>(params.alpha));
+}
+
+// Takes the sums of a row or column to y. Build it after the loop, which needs every register.
 template <typename T>
 struct GemvOutput {
     using C = Compute<T>;
@@ -59,9 +70,6 @@ struct GemvOutput {
 
     CX_DEVICE explicit GemvOutput(const cx_gemv_params &given)
         : params(given), alpha(read_any_scalar<T>(given.alpha)), beta(read_any_scalar<T>(given.beta)) {}
-
-    // With alpha = 0, neither A nor x may be read.
-    CX_DEVICE bool needs_sums() const { return !is_zero(alpha); }
 
     // Writes y at `first`, first + step and so on, as far as first + extent.
     template <int Count>
@@ -74,19 +82,31 @@ struct GemvOutput {
                 if (int64_t{k} * step >= extent)
                     break;
                 const C kept = is_zero(beta) ? C{} : beta * widen(*y);
-                *y = narrow<V>(needs_sums() ? multiply_add(alpha, conjugate_if(params.conjugate, sums.at[k]), kept)
-                                            : kept);
+                *y = narrow<V>(is_zero(alpha) ? kept
+                                              : multiply_add(alpha, conjugate_if(params.conjugate, sums.at[k]), kept));
             }
         });
     }
 
     CX_DEVICE void write(int64_t index, C sum) const { write_each<1>(index, 0, 1, {sum}); }
 
-    CX_DEVICE void deliver(int64_t index, unsigned split, C sum) const {
-        if (params.exchange.splits == 1)
-            write(index, sum);
-        else
-            publish(params.exchange, index, split, sum);
+    // Adds up term(k, i) over i < terms as the block's part of output first + (k << step_log2), for each k < count.
+    // Every thread of the block must call this.
+    template <typename Term>
+    CX_DEVICE void deliver_tile(unsigned split, int64_t first, unsigned count, unsigned terms, Term term) const {
+        const auto index_of = [&](unsigned k) { return first + (k << params.step_log2); };
+        CX_SHARED(C, for_cluster, CX_CLUSTER_BYTES / sizeof(C));
+        sum_each(count, terms, params.team_log2, term, [&](unsigned k, C sum) {
+            if (params.exchange.splits == 1)
+                write(index_of(k), sum);
+            else if (params.exchange.in_cluster)
+                for_cluster[k] = sum;
+            else
+                publish(params.exchange, index_of(k), split, sum);
+        });
+        if (params.exchange.in_cluster)
+            cluster_sums(for_cluster, count, split, params.exchange.splits,
+                         [&](unsigned k, C sum) { write(index_of(k), sum); });
     }
 
     CX_DEVICE void gather_all(int64_t outputs) const {

@@ -126,13 +126,13 @@ gemv_n_kernel(const cx_gemv_params params) {
 
     walk.template prefetch_packs<Packed ? 4 : Walk::batch>(place.tile == 0 && place.lane == 0);
     wait_for_predecessor();
-    const GemvOutput<T> output(params);
     if (!place.works) {
-        output.gather_all(params.m);
+        GemvOutput<T>(params).gather_all(params.m);
         return;
     }
-    const auto sums = output.needs_sums() ? walk.sum() : typename Walk::Sums{};
+    const auto sums = needs_sums<T>(params) ? walk.sum() : typename Walk::Sums{};
     admit_successor();
+    const GemvOutput<T> output(params);
 
     // 16 bytes between the groups' rows keep a team's reads in different banks.
     constexpr int padding = Packed ? CX_PACK_BYTES / sizeof(C) : 0;
@@ -144,12 +144,9 @@ gemv_n_kernel(const cx_gemv_params params) {
     if (place.active)
         *reinterpret_cast<Stored *>(shared + place.group * pitch + place.lane * pack_size) = {sums};
     sync_block();
-    sum_each(
-        rows, params.groups, params.team_log2,
-        [&](unsigned row, unsigned group) {
-            return shared[group * pitch + row + column_shift<T, Packed>(params, first_column + group)];
-        },
-        [&](unsigned row, C sum) { output.deliver(first_row + row, place.split, sum); });
+    output.deliver_tile(place.split, first_row, rows, params.groups, [&](unsigned row, unsigned group) {
+        return shared[group * pitch + row + column_shift<T, Packed>(params, first_column + group)];
+    });
 }
 
 } // namespace cx

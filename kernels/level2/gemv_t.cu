@@ -152,13 +152,13 @@ gemv_t_kernel(const cx_gemv_params params) {
     if (has_packs)
         walk.prefetch_batch(column == 0);
     wait_for_predecessor();
-    const GemvOutput<T> output(params);
     if (!place.works) {
-        output.gather_all(params.n);
+        GemvOutput<T>(params).gather_all(params.n);
         return;
     }
-    const auto sums = has_packs && output.needs_sums() ? walk.sum() : typename Walk::Sums{};
+    const auto sums = has_packs && needs_sums<T>(params) ? walk.sum() : typename Walk::Sums{};
     admit_successor();
+    const GemvOutput<T> output(params);
 
     if (params.lanes == 1 && params.exchange.splits == 1) {
         output.write_each(column, spacing, place.active ? params.n - column : 0, sums);
@@ -171,13 +171,10 @@ gemv_t_kernel(const cx_gemv_params params) {
             shared[k * params.groups * params.lanes + thread_index()] = sums.at[k];
     }
     sync_block();
-    sum_each(
-        tile_columns, params.lanes, params.team_log2,
-        [&](unsigned index, unsigned lane) { return shared[index * params.lanes + lane]; },
-        [&](unsigned index, C sum) {
-            if (const int64_t at = first_column + (index << params.step_log2); at < params.n)
-                output.deliver(at, place.split, sum);
-        });
+    const int64_t left = ((params.n - 1 - first_column) >> params.step_log2) + 1;
+    output.deliver_tile(place.split, first_column, left < tile_columns ? static_cast<unsigned>(left) : tile_columns,
+                        params.lanes,
+                        [&](unsigned index, unsigned lane) { return shared[index * params.lanes + lane]; });
 }
 
 } // namespace cx

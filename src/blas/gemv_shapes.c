@@ -8,9 +8,14 @@ enum {
     CHEAP_PARTIALS = 20 * 1024,      /* gathering more costs more than the blocks gain, unless the matrix is large */
     PATIENT_PACKS = 32 * CX_THREADS, /* a block that reads this many outlasts many rounds of polling */
 
-    /* A matrix's packs per thread, at one block a multiprocessor: 13 MB and 86 MB on an H100. */
+    FEW_SPLITS = 4, /* always worth gathering when they are needed to fill the GPU */
+
+    /* A matrix's load is its packs per thread at one block a multiprocessor. On an H100, 2 is about 1 MB. */
+    TINY_LOAD = 3,
+    LIGHT_LOAD = 16,
     SMALL_LOAD = 24,
-    LARGE_LOAD = 160
+    MIDDLE_LOAD = 100,
+    LARGE_LOAD = 300
 };
 
 /* How a matrix's columns lie against 16-byte packs. */
@@ -61,19 +66,46 @@ static int64_t resident_blocks(const cx_device *device) {
     return (int64_t)device->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
 }
 
+static int64_t load_of(const cx_device *device, const layout *matrix, int64_t columns) {
+    return matrix->column_packs * columns / device->multiprocessors / CX_THREADS;
+}
+
+static void set_splits(int64_t splits, bool in_cluster, cx_gemv_params *params) {
+    params->exchange = (cx_exchange){
+        .splits = (uint32_t)splits, .workers = (uint32_t)(params->tiles * splits), .in_cluster = in_cluster};
+    params->tiles_reciprocal = (uint32_t)cx_divide_up(INT64_C(1) << 32, params->tiles);
+}
+
+/* Splits each tile's sums among one cluster, into no more than `useful` parts. False if that is no split at all, or
+ * would leave much of the GPU idle. */
+static bool split_in_clusters(const cx_device *device, const layout *matrix, int64_t outputs, int64_t tile_outputs,
+                              int64_t useful, int64_t blocks, cx_gemv_params *params) {
+    const int64_t wanted = cx_min(useful, blocks / params->tiles);
+    const int64_t room = CX_MAX_SCRATCH_BYTES / outputs / matrix->sum_bytes;
+    const int64_t splits = cx_min(wanted, cx_min(CX_MAX_CLUSTER, room));
+    if (!device->has_clusters || tile_outputs * matrix->sum_bytes > CX_CLUSTER_BYTES || splits < 2 ||
+        2 * splits < wanted)
+        return false;
+    set_splits(splits, true, params);
+    return true;
+}
+
+/* Clusters lie within groups of multiprocessors, so they cannot fill the last few places. */
+static int64_t resident_cluster_blocks(const cx_device *device) {
+    return resident_blocks(device) * 15 / 16;
+}
+
 /* Splits each tile's sums so that the blocks fill the GPU once, into no more than `useful` parts. */
-static void split(const cx_device *device, const layout *matrix, int64_t outputs, int64_t useful,
-                  cx_gemv_params *params) {
+static void split_in_scratch(const cx_device *device, const layout *matrix, int64_t outputs, int64_t useful,
+                             cx_gemv_params *params) {
     const int64_t packs = matrix->column_packs * params->n;
     const int64_t blocks = cx_max(resident_blocks(device) - CX_GATHERERS, resident_blocks(device) / 2);
-    const int64_t partials =
-        cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes, cx_max(CHEAP_PARTIALS, packs / CX_THREADS));
+    const int64_t affordable = cx_max(FEW_SPLITS * outputs, cx_max(CHEAP_PARTIALS, packs / CX_THREADS));
+    const int64_t partials = cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes, affordable);
     const int64_t splits = cx_max(1, cx_min(cx_min(useful, blocks / params->tiles), partials / outputs));
-    params->exchange.splits = (uint32_t)splits;
-    params->exchange.workers = (uint32_t)(params->tiles * splits);
+    set_splits(splits, false, params);
     params->exchange.patient =
         splits * outputs >= CHEAP_PARTIALS / 2 && packs / params->exchange.workers >= PATIENT_PACKS;
-    params->tiles_reciprocal = (uint32_t)cx_divide_up(INT64_C(1) << 32, params->tiles);
 }
 
 /* `multiple` divides the number of groups. */
@@ -85,10 +117,9 @@ static void arrange_threads(int64_t lanes, int64_t multiple, cx_gemv_params *par
 
 /* Narrow tiles need few splits, which suits small matrices; wide ones suit DRAM, which matters more as they grow, and
  * lose less to the shift. A matrix with few columns gets tiles wide enough that threads have a whole batch. */
-static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns) {
-    const int64_t load = matrix->column_packs * columns / device->multiprocessors / CX_THREADS;
+static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns, bool narrowest) {
     const int64_t shifted = matrix->largest_shift ? 2 : 1;
-    const int64_t least = (load < SMALL_LOAD ? 4 : load < LARGE_LOAD ? 8 : 16) * shifted;
+    const int64_t least = (narrowest ? 4 : load_of(device, matrix, columns) < LARGE_LOAD ? 8 : 16) * shifted;
     const int64_t a_tile_each = power_of_two_above(matrix->column_packs / device->multiprocessors);
     const int64_t narrow = cx_min(CX_WARP * shifted, cx_max(least, a_tile_each));
     const int64_t batches = columns / (matrix->packed ? 8 : 16);
@@ -98,27 +129,48 @@ static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_
     return cx_min(cx_min(cx_max(cx_max(narrow, wide), whole), matrix->column_packs), CX_THREADS / matrix->period);
 }
 
+static void tile_for_n(const cx_device *device, const layout *matrix, bool narrowest, cx_gemv_params *params) {
+    const int64_t lanes = lanes_for_n(device, matrix, params->n, narrowest);
+    arrange_threads(lanes, matrix->period, params);
+    params->tile_rows =
+        (uint16_t)(lanes == matrix->column_packs ? params->m : (lanes - (matrix->largest_shift > 0)) * matrix->pack);
+    params->tiles = (uint32_t)cx_divide_up(params->m, params->tile_rows);
+    params->team_log2 = team_log2_for(params->tile_rows, params->groups);
+}
+
+/* Clusters make splits cheap, so tiles can be wider and threads take one batch. They pay up to middle sizes. Light and
+ * shifted matrices run best on little more than a block a multiprocessor. */
+static bool shape_n_in_clusters(const cx_device *device, const layout *matrix, int64_t load, cx_gemv_params *params) {
+    if (load >= (matrix->largest_shift ? MIDDLE_LOAD / 2 : MIDDLE_LOAD))
+        return false;
+    tile_for_n(device, matrix,
+               load < TINY_LOAD * matrix->sum_bytes / (int64_t)sizeof(float) || matrix->pack == CX_PACK_BYTES, params);
+    const int64_t blocks =
+        load < LIGHT_LOAD || matrix->largest_shift ? device->multiprocessors * 5 / 4 : resident_cluster_blocks(device);
+    const int64_t useful = cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD / 2);
+    return split_in_clusters(device, matrix, params->m, params->tile_rows, useful, blocks, params);
+}
+
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
     layout matrix = layout_of(params, element_bytes);
     /* A thread keeps to one shift, which would leave it only a pack or two. */
     if (matrix.period >= 8 && params->n < 3 * matrix.period)
         matrix = layout_by_element(params, element_bytes);
-    const int64_t lanes = lanes_for_n(device, &matrix, params->n);
-    arrange_threads(lanes, matrix.period, params);
-    params->tile_rows =
-        (uint16_t)(lanes == matrix.column_packs ? params->m : (lanes - (matrix.largest_shift > 0)) * matrix.pack);
-    params->tiles = (uint32_t)cx_divide_up(params->m, params->tile_rows);
-    params->team_log2 = team_log2_for(params->tile_rows, params->groups);
-    split(device, &matrix, params->m, cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD), params);
+    const int64_t load = load_of(device, &matrix, params->n);
+    if (!shape_n_in_clusters(device, &matrix, load, params)) {
+        tile_for_n(device, &matrix, load < SMALL_LOAD, params);
+        split_in_scratch(device, &matrix, params->m,
+                         cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD), params);
+    }
     return matrix.packed;
 }
 
 static int64_t lanes_for_t(const cx_device *device, const layout *matrix, int64_t batches) {
     if (!matrix->packed && matrix->column_packs < SHORTEST_SHARED_COLUMN)
         return 1;
-    /* Half the lanes take twice the columns, which turns two waves of blocks into one. */
-    return cx_min(cx_divide_up(batches, resident_blocks(device)) == 2 ? CX_THREADS / 2 : CX_THREADS,
-                  matrix->column_packs);
+    /* Where many blocks would each end after a round or two, half the lanes take twice the columns. */
+    const bool are_brief = 2 * batches > 3 * resident_blocks(device) && matrix->column_packs < CX_THREADS * 5 / 2;
+    return cx_min(are_brief ? CX_THREADS / 2 : CX_THREADS, matrix->column_packs);
 }
 
 bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
@@ -133,6 +185,9 @@ bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_para
     const int64_t tile_columns = params->groups * batch;
     params->tiles = (uint32_t)(cx_divide_up(params->n, tile_columns * step) * step);
     params->team_log2 = team_log2_for(tile_columns, lanes);
-    split(device, &matrix, params->n, cx_divide_up(matrix.column_packs, lanes * 2), params);
+    const int64_t useful = cx_divide_up(matrix.column_packs, lanes * 2);
+    if (load_of(device, &matrix, params->n) >= MIDDLE_LOAD ||
+        !split_in_clusters(device, &matrix, params->n, tile_columns, useful, resident_cluster_blocks(device), params))
+        split_in_scratch(device, &matrix, params->n, useful, params);
     return matrix.packed;
 }

@@ -42,6 +42,9 @@ static CUresult describe(cx_context *context) {
     if (!result)
         result = cx_driver.DeviceGetAttribute(&context->device.multiprocessors,
                                               CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
+    if (!result)
+        result =
+            cx_driver.DeviceGetAttribute(&context->device.has_clusters, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, device);
     return result;
 }
 

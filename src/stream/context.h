@@ -9,6 +9,7 @@
 /* All that launch shapes may depend on, so that one GPU model always gives the same bits. */
 typedef struct {
     int multiprocessors;
+    int has_clusters;
 } cx_device;
 
 typedef struct cx_context {

@@ -1,12 +1,11 @@
 #include "stream/launch.h"
 
-cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params, uint32_t blocks) {
-    cx_function kernel;
-    const cublasStatus_t status = cx_find_function(&queue->context->functions, entry, &kernel);
-    if (status)
-        return status;
-    CUlaunchAttribute early_start = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-                                     .value.programmaticStreamSerializationAllowed = 1};
+/* `cluster` is 0 for a launch without clusters. */
+static CUresult try_launch(const cx_queue *queue, cx_function kernel, void *params, uint32_t blocks, uint32_t cluster) {
+    CUlaunchAttribute attributes[] = {
+        {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+         .value.programmaticStreamSerializationAllowed = 1},
+        {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {cluster, 1, 1}}};
     const CUlaunchConfig config = {.gridDimX = blocks,
                                    .gridDimY = 1,
                                    .gridDimZ = 1,
@@ -14,9 +13,19 @@ cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params,
                                    .blockDimY = 1,
                                    .blockDimZ = 1,
                                    .hStream = queue->stream,
-                                   .attrs = &early_start,
-                                   .numAttrs = kernel.can_start_early};
-    return cx_driver_result(cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL), "launch a kernel");
+                                   .attrs = attributes,
+                                   .numAttrs = cluster ? 2 : kernel.can_start_early};
+    return cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL);
+}
+
+static cublasStatus_t launch(const cx_queue *queue, cx_function kernel, void *params, uint32_t blocks) {
+    return cx_driver_result(try_launch(queue, kernel, params, blocks, 0), "launch a kernel");
+}
+
+cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params, uint32_t blocks) {
+    cx_function kernel;
+    const cublasStatus_t status = cx_find_function(&queue->context->functions, entry, &kernel);
+    return status ? status : launch(queue, kernel, params, blocks);
 }
 
 /* Returns how many blocks gather. A thread takes a few partials, and more if the gatherers would crowd out workers.
@@ -34,23 +43,35 @@ static uint32_t plan_gatherers(cx_exchange *exchange, int64_t outputs) {
 
 cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *params, cx_exchange *exchange,
                               int64_t outputs, size_t partial_bytes) {
+    cx_function kernel;
+    cublasStatus_t status = cx_find_function(&queue->context->functions, entry, &kernel);
+    if (status)
+        return status;
+    /* Code that can start early is new enough for clusters. A slice of a GPU may still be too small for one. */
+    if (exchange->in_cluster && kernel.can_start_early) {
+        const CUresult result = try_launch(queue, kernel, params, exchange->workers, exchange->splits);
+        if (result != CUDA_ERROR_INVALID_CLUSTER_SIZE)
+            return cx_driver_result(result, "launch a kernel");
+    }
+    exchange->in_cluster = false;
+
     cx_scratch_pool *pool = &queue->context->scratch;
     cx_scratch scratch;
     if (exchange->splits == 1 ||
         !cx_scratch_acquire(pool, queue->stream, (size_t)outputs * exchange->splits * partial_bytes, &scratch)) {
         exchange->workers /= exchange->splits;
         exchange->splits = 1;
-        return cx_launch(queue, entry, params, exchange->workers);
+        return launch(queue, kernel, params, exchange->workers);
     }
     const uint32_t gatherers = plan_gatherers(exchange, outputs);
     exchange->partials = scratch.memory;
     exchange->clear = scratch.zeroed;
     /* Polling needs zeroed memory. A graph cannot promise that, since two copies of it may run at once, so there the
      * gatherers run as a second kernel. */
-    cublasStatus_t status = cx_launch(queue, entry, params, exchange->workers + (scratch.zeroed ? gatherers : 0));
+    status = launch(queue, kernel, params, exchange->workers + (scratch.zeroed ? gatherers : 0));
     if (!status && !scratch.zeroed) {
         exchange->first_block = exchange->workers;
-        status = cx_launch(queue, entry, params, gatherers);
+        status = launch(queue, kernel, params, gatherers);
     }
     const CUresult released = cx_scratch_release(pool, queue->stream, &scratch);
     return status ? status : cx_driver_result(released, "record an event");

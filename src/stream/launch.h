@@ -17,7 +17,8 @@ typedef struct {
 cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params, uint32_t blocks);
 
 /* Launches a kernel whose blocks share out `outputs` sums. `exchange` lies inside `params`, with workers and splits
- * set; the partial sums must fit in CX_MAX_SCRATCH_BYTES. Without scratch memory the sums are not split. */
+ * set; the partial sums must fit in CX_MAX_SCRATCH_BYTES, since in_cluster is only a wish. Without scratch memory the
+ * sums are not split. */
 cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *params, cx_exchange *exchange,
                               int64_t outputs, size_t partial_bytes);
 

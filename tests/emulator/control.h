@@ -11,8 +11,9 @@ extern "C" {
 typedef struct {
     int driver_version;  /* 0 is no driver; starts as EMULATOR_DRIVER from the environment */
     int devices;         /* starts as EMULATOR_DEVICES */
-    int multiprocessors; /* these two reach the library in the next new context */
+    int multiprocessors; /* these three reach the library in the next new context */
     int ptx_version;
+    unsigned largest_cluster; /* 0 on a GPU without clusters */
 
     /* While `failing_call` names a CUDA function, such as "cuMemAlloc", that returns `failure`.
      * The name "kernel" makes the next kernel fault, which ruins its context. */
@@ -20,7 +21,7 @@ typedef struct {
     int failure;
 
     size_t device_bytes; /* allocated now */
-    size_t launches, early_start_launches;
+    size_t launches, early_start_launches, cluster_launches;
 } emulator_machine;
 
 extern emulator_machine emulator_state;

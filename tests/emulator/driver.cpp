@@ -24,6 +24,10 @@ int GetErrorString(CUresult error, const char **words) {
 }
 
 int DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice) {
+    if (attribute == CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) {
+        *value = emulator_state.largest_cluster > 0;
+        return 0;
+    }
     *value = emulator_state.multiprocessors;
     return attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
@@ -65,15 +69,23 @@ int FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
 int LaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **params, void **) {
     if (config->gridDimX == 0 || config->gridDimX > INT32_MAX)
         return CUDA_ERROR_INVALID_VALUE;
+    unsigned cluster_size = 1;
+    for (const CUlaunchAttribute *given = config->attrs; given < config->attrs + config->numAttrs; given++) {
+        emulator_state.early_start_launches += given->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+        cluster_size = given->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION ? given->value.clusterDim.x : cluster_size;
+    }
+    if (cluster_size > 1 && (cluster_size > emulator_state.largest_cluster || config->gridDimX % cluster_size))
+        return CUDA_ERROR_INVALID_CLUSTER_SIZE;
     emulator_state.launches++;
-    emulator_state.early_start_launches += config->numAttrs;
+    emulator_state.cluster_launches += cluster_size > 1;
     const auto *kernel = reinterpret_cast<const Kernel *>(function);
     const auto *bytes = static_cast<const char *>(params[0]);
-    return enqueue(config->hStream, [kernel, shape = *config,
+    return enqueue(config->hStream, [kernel, cluster_size, shape = *config,
                                      copy = std::vector<char>(bytes, bytes + kernel->params_bytes)] {
         cudaError_t &fault = current_context()->fault;
         fault = fault ? fault : injected("kernel");
-        if (const char *mistake = fault ? nullptr : run_grid(*kernel, copy.data(), shape.gridDimX, shape.blockDimX)) {
+        if (const char *mistake =
+                fault ? nullptr : run_grid(*kernel, copy.data(), shape.gridDimX, cluster_size, shape.blockDimX)) {
             std::fprintf(stderr, "emulator: %s\n", mistake);
             fault = cudaErrorLaunchFailure;
         }

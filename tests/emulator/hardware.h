@@ -45,6 +45,9 @@ void sync_block();
 uint32_t shuffle_xor(uint32_t word, unsigned lanes);
 void wait_for_predecessor();
 void back_off();
+unsigned cluster_index();
+void sync_cluster();
+const void *in_block(const void *shared, unsigned rank);
 
 inline void admit_successor() {}
 inline void prefetch(const void *) {}

@@ -13,7 +13,7 @@ static int setting(const char *name, int otherwise) {
 }
 
 emulator_machine emulator_state = {
-    setting("EMULATOR_DRIVER", CUDART_VERSION), setting("EMULATOR_DEVICES", 2), 6, 90, nullptr, 0, 0, 0, 0};
+    setting("EMULATOR_DRIVER", CUDART_VERSION), setting("EMULATOR_DEVICES", 2), 6, 90, 8, nullptr, 0, 0, 0, 0, 0};
 
 namespace emulator {
 namespace {

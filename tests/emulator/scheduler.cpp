@@ -53,11 +53,21 @@ struct Thread {
     unsigned index = 0;
     unsigned shuffle_lanes = 0;
     uint32_t shuffle_word = 0;
+    unsigned cluster_barriers = 0;
     bool has_waited = false;
+};
+
+struct Block;
+
+struct Cluster {
+    unsigned index;
+    std::vector<Block *> blocks; // by rank
+    size_t arrivals = 0;         // of threads, at all its barriers so far
 };
 
 struct Block {
     unsigned index;
+    Cluster *cluster;
     std::vector<Thread> threads;
     std::map<const void *, std::vector<uint4>> shared;
 };
@@ -132,28 +142,40 @@ void *shared_memory(const void *site, size_t bytes) {
     return memory.data();
 }
 
-const char *run_grid(const Kernel &kernel, const void *params, unsigned blocks, unsigned threads) {
-    std::vector<unsigned> order(blocks);
-    std::iota(order.begin(), order.end(), 0);
-    std::shuffle(order.begin(), order.end(), turn_order);
+const char *run_grid(const Kernel &kernel, const void *params, unsigned blocks, unsigned cluster_size,
+                     unsigned threads) {
+    std::vector<Cluster> clusters;
+    for (unsigned index = 0; index < blocks / cluster_size; index++)
+        clusters.push_back({index, std::vector<Block *>(cluster_size)});
+    std::shuffle(clusters.begin(), clusters.end(), turn_order);
 
     bool all_waited = true;
+    const auto start = [&](Thread &thread) {
+        thread.other_side = fibres::fiber(std::allocator_arg, PooledStack(), [&](fibres::fiber &&scheduler) {
+            thread.other_side = std::move(scheduler);
+            kernel.run(params);
+            thread.state = State::done;
+            all_waited &= thread.has_waited;
+            return std::move(thread.other_side);
+        });
+    };
     auto waiting = std::make_unique<std::list<Block>>();
-    for (const unsigned index : order) {
-        Block &block = waiting->emplace_back(Block{index, std::vector<Thread>(threads), {}});
-        for (unsigned t = 0; t < threads; t++) {
-            Thread &thread = block.threads[t];
-            thread.index = t;
-            thread.other_side = fibres::fiber(std::allocator_arg, PooledStack(), [&](fibres::fiber &&scheduler) {
-                thread.other_side = std::move(scheduler);
-                kernel.run(params);
-                thread.state = State::done;
-                all_waited &= thread.has_waited;
-                return std::move(thread.other_side);
-            });
+    for (Cluster &cluster : clusters) {
+        std::list<Block> members;
+        for (unsigned turn = 0, offset = turn_order() % cluster_size; turn < cluster_size; turn++) {
+            const unsigned rank = (turn + offset) % cluster_size;
+            Block &block = members.emplace_back(
+                Block{cluster.index * cluster_size + rank, &cluster, std::vector<Thread>(threads), {}});
+            cluster.blocks[rank] = &block;
+            for (unsigned t = 0; t < threads; t++) {
+                block.threads[t].index = t;
+                start(block.threads[t]);
+            }
         }
-        if (run_block(block))
-            waiting->pop_back();
+        // A cluster's blocks take a round to reach each of two barriers, and one to end.
+        for (int round = 0; round < (cluster_size > 1 ? 3 : 1); round++)
+            members.remove_if(run_block);
+        waiting->splice(waiting->end(), members);
     }
     // A block may wait for blocks that do not wait themselves, and all of those have now run.
     if (!std::all_of(waiting->begin(), waiting->end(), run_block)) {
@@ -174,6 +196,23 @@ unsigned thread_index() {
 }
 unsigned block_index() {
     return emulator::running_block->index;
+}
+unsigned cluster_index() {
+    return emulator::running_block->cluster->index;
+}
+void sync_cluster() {
+    emulator::Cluster &cluster = *emulator::running_block->cluster;
+    const size_t everyone =
+        ++running_thread->cluster_barriers * cluster.blocks.size() * emulator::running_block->threads.size();
+    for (cluster.arrivals++; cluster.arrivals < everyone;)
+        back_off();
+}
+// A sanitizer or an exception stops the program if that block has not started or has ended.
+const void *in_block(const void *shared, unsigned rank) {
+    const auto &own = emulator::running_block->shared;
+    const auto found =
+        std::find_if(own.begin(), own.end(), [&](const auto &entry) { return entry.second.data() == shared; });
+    return emulator::running_block->cluster->blocks.at(rank)->shared.at(found->first).data();
 }
 void sync_block() {
     emulator::suspend(emulator::State::at_barrier);
