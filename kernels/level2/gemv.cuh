@@ -55,13 +55,7 @@ struct GemvInput {
     }
 };
 
-// With alpha = 0, neither A nor x may be read. Call it after the wait.
-template <typename T>
-CX_DEVICE bool needs_sums(const cx_gemv_params &params) {
-    return !is_zero(read_any_scalar<T>(params.alpha));
-}
-
-// Takes the sums of a row or column to y. Build it after the loop, which needs every register.
+// Takes the sums of a row or column to y. Build it after the wait.
 template <typename T>
 struct GemvOutput {
     using C = Compute<T>;
@@ -70,6 +64,9 @@ struct GemvOutput {
 
     CX_DEVICE explicit GemvOutput(const cx_gemv_params &given)
         : params(given), alpha(read_any_scalar<T>(given.alpha)), beta(read_any_scalar<T>(given.beta)) {}
+
+    // With alpha = 0, neither A nor x may be read.
+    CX_DEVICE bool needs_sums() const { return !is_zero(alpha); }
 
     // Writes y at `first`, first + step and so on, as far as first + extent.
     template <int Count>
@@ -82,8 +79,8 @@ struct GemvOutput {
                 if (int64_t{k} * step >= extent)
                     break;
                 const C kept = is_zero(beta) ? C{} : beta * widen(*y);
-                *y = narrow<V>(is_zero(alpha) ? kept
-                                              : multiply_add(alpha, conjugate_if(params.conjugate, sums.at[k]), kept));
+                *y = narrow<V>(needs_sums() ? multiply_add(alpha, conjugate_if(params.conjugate, sums.at[k]), kept)
+                                            : kept);
             }
         });
     }

@@ -126,13 +126,13 @@ gemv_n_kernel(const cx_gemv_params params) {
 
     walk.template prefetch_packs<Packed ? 4 : Walk::batch>(place.tile == 0 && place.lane == 0);
     wait_for_predecessor();
+    const GemvOutput<T> output(params);
     if (!place.works) {
-        GemvOutput<T>(params).gather_all(params.m);
+        output.gather_all(params.m);
         return;
     }
-    const auto sums = needs_sums<T>(params) ? walk.sum() : typename Walk::Sums{};
+    const auto sums = output.needs_sums() ? walk.sum() : typename Walk::Sums{};
     admit_successor();
-    const GemvOutput<T> output(params);
 
     // 16 bytes between the groups' rows keep a team's reads in different banks.
     constexpr int padding = Packed ? CX_PACK_BYTES / sizeof(C) : 0;

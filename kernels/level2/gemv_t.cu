@@ -156,7 +156,8 @@ gemv_t_kernel(const cx_gemv_params params) {
         GemvOutput<T>(params).gather_all(params.n);
         return;
     }
-    const auto sums = has_packs && needs_sums<T>(params) ? walk.sum() : typename Walk::Sums{};
+    // alpha and beta are read again after the loop, which needs every register.
+    const auto sums = has_packs && GemvOutput<T>(params).needs_sums() ? walk.sum() : typename Walk::Sums{};
     admit_successor();
     const GemvOutput<T> output(params);
 
