@@ -10,7 +10,7 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
             (char *)vectors->x + (vectors->packs - 1) * vectors->incx * (int64_t)cx_size_of(problem->vector_type);
         vectors->packs = 1;
     }
-    return cx_run_update(call, cx_copy_kernel, problem->vector_type, &params);
+    return cx_run_update(call, cx_copy_kernel, problem->vector_type, false, &params);
 }
 
 const cx_routine cx_copy = {"copy", cx_scalar_fits_vectors, cx_accepts_pair, run};

@@ -49,7 +49,7 @@ static cublasStatus_t run_axpby(const cx_call *call, const cx_problem *problem) 
         return CUBLAS_STATUS_SUCCESS;
     cx_update_params params = {cx_vectors_of(problem), cx_scalar_from(call, problem->alpha, problem->scalar_type),
                                cx_scalar_from(call, problem->beta, problem->scalar_type)};
-    return cx_run_update(call, cx_axpby_kernel, problem->vector_type, &params);
+    return cx_run_update(call, cx_axpby_kernel, problem->vector_type, true, &params);
 }
 
 static cublasStatus_t update_and_reduce(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
@@ -103,7 +103,7 @@ static cublasStatus_t run_normalize(const cx_call *call, const cx_problem *probl
     const cx_call plain = {.device_scalars = call->device_scalars || cx_is_device_only(norm.result)};
     cx_update_params params = {cx_vector_in_place(problem),
                                .alpha = cx_scalar_from(&plain, norm.result, norm.scalar_type)};
-    return cx_run_update(call, cx_divide_kernel, problem->vector_type, &params);
+    return cx_run_update(call, cx_divide_kernel, problem->vector_type, false, &params);
 }
 
 const cx_routine cx_axpby = {"axpby", cx_scalar_fits_vectors, accepts_update, run_axpby};

@@ -34,16 +34,17 @@ static layout layout_by_element(const cx_gemv_params *params, size_t element_byt
 }
 
 static layout layout_of(const cx_gemv_params *params, size_t element_bytes) {
-    const int64_t bytes = (int64_t)element_bytes, pack = CX_PACK_BYTES / bytes;
+    const int size_log2 = cx_size_log2(element_bytes);
+    const int64_t pack = CX_PACK_BYTES >> size_log2;
     layout found = layout_by_element(params, element_bytes);
-    if (params->m < pack || (uintptr_t)params->A % element_bytes)
+    if (params->m < pack || (uintptr_t)params->A & (element_bytes - 1))
         return found;
     const int64_t common = (params->lda | pack) & -(params->lda | pack); /* gcd(lda, pack) */
     found.packed = true;
     found.pack = pack;
-    found.period = pack / common;
-    found.largest_shift = (int64_t)((uintptr_t)params->A / element_bytes) % common + pack - common;
-    found.column_packs = cx_divide_up(params->m + found.largest_shift, pack);
+    found.period = pack >> cx_size_log2((size_t)common);
+    found.largest_shift = ((int64_t)((uintptr_t)params->A >> size_log2) & (common - 1)) + pack - common;
+    found.column_packs = cx_divide_up((params->m + found.largest_shift) << size_log2, CX_PACK_BYTES);
     return found;
 }
 
@@ -117,9 +118,9 @@ static void arrange_threads(int64_t lanes, int64_t multiple, cx_gemv_params *par
 
 /* Narrow tiles need few splits, which suits small matrices; wide ones suit DRAM, which matters more as they grow, and
  * lose less to the shift. A matrix with few columns gets tiles wide enough that threads have a whole batch. */
-static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns, bool narrowest) {
+static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns, int64_t load, bool narrowest) {
     const int64_t shifted = matrix->largest_shift ? 2 : 1;
-    const int64_t least = (narrowest ? 4 : load_of(device, matrix, columns) < LARGE_LOAD ? 8 : 16) * shifted;
+    const int64_t least = (narrowest ? 4 : load < LARGE_LOAD ? 8 : 16) * shifted;
     const int64_t a_tile_each = power_of_two_above(matrix->column_packs / device->multiprocessors);
     const int64_t narrow = cx_min(CX_WARP * shifted, cx_max(least, a_tile_each));
     const int64_t batches = columns / (matrix->packed ? 8 : 16);
@@ -129,8 +130,8 @@ static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_
     return cx_min(cx_min(cx_max(cx_max(narrow, wide), whole), matrix->column_packs), CX_THREADS / matrix->period);
 }
 
-static void tile_for_n(const cx_device *device, const layout *matrix, bool narrowest, cx_gemv_params *params) {
-    const int64_t lanes = lanes_for_n(device, matrix, params->n, narrowest);
+static void tile_for_n(const cx_device *device, const layout *matrix, int64_t load, bool narrowest, cx_gemv_params *params) {
+    const int64_t lanes = lanes_for_n(device, matrix, params->n, load, narrowest);
     arrange_threads(lanes, matrix->period, params);
     params->tile_rows =
         (uint16_t)(lanes == matrix->column_packs ? params->m : (lanes - (matrix->largest_shift > 0)) * matrix->pack);
@@ -143,7 +144,7 @@ static void tile_for_n(const cx_device *device, const layout *matrix, bool narro
 static bool shape_n_in_clusters(const cx_device *device, const layout *matrix, int64_t load, cx_gemv_params *params) {
     if (load >= (matrix->largest_shift ? MIDDLE_LOAD / 2 : MIDDLE_LOAD))
         return false;
-    tile_for_n(device, matrix,
+    tile_for_n(device, matrix, load,
                load < TINY_LOAD * matrix->sum_bytes / (int64_t)sizeof(float) || matrix->pack == CX_PACK_BYTES, params);
     const int64_t blocks =
         load < LIGHT_LOAD || matrix->largest_shift ? device->multiprocessors * 5 / 4 : resident_cluster_blocks(device);
@@ -158,7 +159,7 @@ bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_para
         matrix = layout_by_element(params, element_bytes);
     const int64_t load = load_of(device, &matrix, params->n);
     if (!shape_n_in_clusters(device, &matrix, load, params)) {
-        tile_for_n(device, &matrix, load < SMALL_LOAD, params);
+        tile_for_n(device, &matrix, load, load < SMALL_LOAD, params);
         split_in_scratch(device, &matrix, params->m,
                          cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD), params);
     }

@@ -7,20 +7,21 @@ enum { CACHE_LINE_BYTES = 128 };
 static bool align_packs(size_t element_bytes, cx_vectors *vectors) {
     const uintptr_t x = (uintptr_t)(vectors->x ? vectors->x : vectors->y), y = vectors->y ? (uintptr_t)vectors->y : x;
     if ((vectors->x && vectors->incx != 1) || (vectors->y && vectors->incy != 1) || (x - y) % CX_PACK_BYTES ||
-        x % element_bytes)
+        x & (element_bytes - 1))
         return false;
-    const int64_t size = (int64_t)element_bytes, head = cx_min(vectors->packs, (int64_t)(-y % CACHE_LINE_BYTES) / size);
+    const int size_log2 = cx_size_log2(element_bytes);
+ const int64_t size = (int64_t)element_bytes, head = cx_min(vectors->packs, (int64_t)(-y % CACHE_LINE_BYTES) >> size_log2);
     const int64_t bytes = (vectors->packs - head) * size;
     vectors->head = (uint8_t)head;
     vectors->packs = bytes / CX_PACK_BYTES;
-    vectors->tail = (uint8_t)(bytes % CX_PACK_BYTES / size);
+    vectors->tail = (uint8_t)(bytes % CX_PACK_BYTES >> size_log2);
     vectors->x = vectors->x ? (char *)vectors->x + head * size : NULL;
     vectors->y = vectors->y ? (char *)vectors->y + head * size : NULL;
     return true;
 }
 
 static int64_t count_tiles(const cx_vectors *vectors, int batch) {
-    return cx_max(1, cx_divide_up(vectors->packs, (int64_t)CX_THREADS * batch));
+    return cx_max(1, (cx_divide_up(vectors->packs, CX_THREADS) + batch - 1) >> cx_size_log2((size_t)batch));
 }
 
 cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bool reads_both, cx_vectors *vectors) {
@@ -34,8 +35,8 @@ cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes,
     const bool packed = align_packs(element_bytes, vectors);
     const int64_t tiles = count_tiles(vectors, CX_REDUCE_BATCH(packed, element_bytes));
     /* Sharing out costs about a microsecond, more than a second round does. One place is left for the gatherer. */
-    const int64_t most =
-        tiles <= 2 ? 1
-                   : cx_min(CX_MAX_PARTIALS, (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1);
-    return (cx_sweep_shape){packed, (uint32_t)cx_divide_up(tiles, cx_divide_up(tiles, most))};
+    if (tiles <= 2)
+        return (cx_sweep_shape){packed, 1};
+    const int64_t most = cx_min(CX_MAX_PARTIALS, (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1);
+    return (cx_sweep_shape){packed, (uint32_t)(tiles <= most ? tiles : cx_divide_up(tiles, cx_divide_up(tiles, most)))};
 }

@@ -2,6 +2,8 @@
 #ifndef CUBLASX_OPERANDS_H
 #define CUBLASX_OPERANDS_H
 
+#include <math.h>
+
 #include "blas/routine.h"
 #include "blas/types.h"
 
@@ -11,14 +13,39 @@ bool cx_scalar_fits_vectors(const cx_problem *problem);
 /* Each of these returns false after recording INVALID_VALUE with the argument's name. */
 bool cx_refuse(const cx_call *call, const char *name, int64_t value, const char *rule);
 bool cx_refuse_because(const cx_call *call, const char *name, const char *fault);
-bool cx_accepts_pointer(const cx_call *call, const char *name, const void *pointer, cudaDataType type);
-bool cx_accepts_vector(const cx_call *call, const char *name, const void *vector, cudaDataType type, int64_t n,
-                       int64_t increment);
-bool cx_accepts_matrix(const cx_call *call, const char *name, const void *matrix, cudaDataType type, int64_t m,
-                       int64_t n, int64_t ld);
-bool cx_accepts_result(const cx_call *call, const void *result, cudaDataType type);
+
+static inline bool cx_accepts_pointer(const cx_call *call, const char *name, const void *pointer, cudaDataType type) {
+    if (!pointer)
+        return cx_refuse_because(call, name, "is NULL");
+    return ((uintptr_t)pointer & (cx_alignment_of(type) - 1)) == 0 ||
+           cx_refuse_because(call, name, "is not aligned for its type");
+}
+
+/* No GPU has more address space than this, and below it no offset overflows. */
+static inline bool cx_accepts_extent(const cx_call *call, const char *name, double elements, cudaDataType type) {
+    return elements * (double)(int)cx_size_of(type) < 0x1p57 ||
+           cx_refuse_because(call, name, "would be larger than any memory with these sizes and strides");
+}
+
+static inline bool cx_accepts_vector(const cx_call *call, const char *name, const void *vector, cudaDataType type, int64_t n,
+                       int64_t increment) {
+    return cx_accepts_pointer(call, name, vector, type) &&
+           cx_accepts_extent(call, name, (double)(n - 1) * (increment ? fabs((double)increment) : 1), type);
+}
+
+static inline bool cx_accepts_matrix(const cx_call *call, const char *name, const void *matrix, cudaDataType type, int64_t m,
+                       int64_t n, int64_t ld) {
+    return cx_accepts_pointer(call, name, matrix, type) &&
+           cx_accepts_extent(call, name, (double)(n - 1) * (double)ld + (double)m, type);
+}
+
+static inline bool cx_accepts_result(const cx_call *call, const void *result, cudaDataType type) {
+    return cx_accepts_pointer(call, "result", result, type);
+}
 
 /* The address of element 0: with a negative increment, the highest one. */
-void *cx_first_element(const void *vector, cudaDataType type, int64_t n, int64_t increment);
+static inline void *cx_first_element(const void *vector, cudaDataType type, int64_t n, int64_t increment) {
+    return (char *)vector + (increment < 0 ? (1 - n) * increment * (int64_t)cx_size_of(type) : 0);
+}
 
 #endif

@@ -20,7 +20,7 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
         return CUBLAS_STATUS_SUCCESS;
     cx_update_params params = {cx_vector_in_place(problem),
                                .alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type)};
-    return cx_run_update(call, cx_scal_kernel, problem->vector_type, &params);
+    return cx_run_update(call, cx_scal_kernel, problem->vector_type, false, &params);
 }
 
 const cx_routine cx_scal = {"scal", takes_types, accepts, run};

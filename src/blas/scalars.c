@@ -1,7 +1,5 @@
 #include "blas/scalars.h"
 
-#include <string.h>
-
 #include "stream/memory.h"
 
 static bool accepts_described(const cx_call *call, const char *name, const cublasx_scalar *scalar, cudaDataType type) {
@@ -40,20 +38,23 @@ static cx_scalar from_described(const cublasx_scalar *scalar, cudaDataType type)
 cx_scalar cx_scalar_from(const cx_call *call, const void *scalar, cudaDataType type) {
     if (call->is_fused)
         return from_described(scalar, type);
-    cx_scalar value = {.type = (uint8_t)type, .on_device = call->device_scalars};
-    if (value.on_device)
-        value.bits[0] = (uintptr_t)scalar;
-    else
-        memcpy(value.bits, scalar, cx_size_of(type));
-    return value;
+    if (call->device_scalars)
+        return (cx_scalar){{(uintptr_t)scalar}, .type = (uint8_t)type, .on_device = true};
+    const uint64_t second_word = type == CUDA_C_64F ? cx_bits_at((const double *)scalar + 1, sizeof(double)) : 0;
+    return (cx_scalar){{cx_bits_at(scalar, cx_size_of(type)), second_word}, .type = (uint8_t)type};
+}
+
+static bool is_known(const cx_call *call, const void *scalar, cudaDataType type, bool (*holds)(const void *, cudaDataType)) {
+    if (!call->is_fused)
+        return !call->device_scalars && holds(scalar, type);
+    const cx_scalar value = from_described(scalar, type);
+    return !value.on_device && holds(value.bits, type);
 }
 
 bool cx_is_known_zero(const cx_call *call, const void *scalar, cudaDataType type) {
-    const cx_scalar value = cx_scalar_from(call, scalar, type);
-    return !value.on_device && cx_is_zero(value.bits, type);
+    return is_known(call, scalar, type, cx_is_zero);
 }
 
 bool cx_is_known_one(const cx_call *call, const void *scalar, cudaDataType type) {
-    const cx_scalar value = cx_scalar_from(call, scalar, type);
-    return !value.on_device && cx_is_one(value.bits, type);
+    return is_known(call, scalar, type, cx_is_one);
 }

@@ -14,6 +14,11 @@ static inline int64_t cx_max(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+/* Of a power of two up to 16. A shift by this is many times quicker than a division by the size. */
+static inline int cx_size_log2(size_t bytes) {
+    return (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8);
+}
+
 typedef struct {
     bool packed;
     uint32_t blocks;
