@@ -2,8 +2,7 @@
 
 #include "fail.h"
 #include "lt.h"
-
-enum { COMPUTE_32F = 68, GEMM_DEFAULT = -1 };
+#include "matrices.h"
 
 /* One call's arguments. */
 typedef struct {
@@ -53,9 +52,9 @@ static cublasStatus_t call_narrow_gemv(const contestant *library, const workload
     const int inputs = (int)work->operands[OPERAND_X].length, outputs = (int)work->operands[OPERAND_Y].length,
               inc = work->what.increment;
     if (inc == 1)
-        return library->gemm_ex(library->handle, transposition(a->op), CUBLAS_OP_N, outputs, 1, inputs, a->alpha, a->A,
-                                type, work->lda, a->x, type, inputs, a->beta, a->y, type, outputs, COMPUTE_32F,
-                                GEMM_DEFAULT);
+        return library->call.cublasGemmEx(library->handle, transposition(a->op), CUBLAS_OP_N, outputs, 1, inputs,
+                                          a->alpha, a->A, type, work->lda, a->x, type, inputs, a->beta, a->y, type,
+                                          outputs, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
     return (type == CUDA_R_16F ? library->call.cublasHSHgemvStridedBatched_64
                                : library->call.cublasTSTgemvStridedBatched_64)(
         library->handle, transposition(a->op), work->what.m, work->what.n, a->alpha, a->A, work->lda, 0, a->x, inc, 0,
@@ -101,7 +100,7 @@ static void require(const contestant *library, operation op, cublasStatus_t stat
 
 static void call_routine(const contestant *library, const workload *work, arguments a) {
     const cudaDataType type = work->what.type;
-    const bool has_no_name = CUBLASX_IS_FP8(type) || (CUBLASX_IS_16BIT(type) && family_of(a.op) == GEMV);
+    const bool has_no_name = CUBLASX_IS_FP8(type) || (CUBLASX_IS_16BIT(type) && is_gemv(a.op));
     const cublasStatus_t status = library->by_x_api || (library->is_ours && has_no_name) ? call_x(library, work, &a)
                                   : CUBLASX_IS_NARROW(type)                              ? call_ex(library, work, &a)
                                                             : call_typed(library, work, &a);
@@ -155,6 +154,11 @@ static bool needs_lt(const contestant *library, const workload *work) {
 }
 
 bool prepare_calls(const contestant *library, const workload *work) {
+    set_modes(library, work);
+    /* cuBLAS turns down some alignments of integers. */
+    if (!library->is_ours && work->what.type == CUDA_R_8I)
+        return call_on_matrices(library, work, 0, work->what.device_scalars ? work->on_device : &work->on_host) !=
+               CUBLAS_STATUS_NOT_SUPPORTED;
     return !needs_lt(library, work) || plan_lt_gemv(library, work);
 }
 
@@ -162,7 +166,9 @@ int input_of(const contestant *library, const workload *work) {
     return needs_lt(library, work) ? OPERAND_Z : OPERAND_X;
 }
 
-void set_pointer_mode(const contestant *library, const workload *work) {
+void set_modes(const contestant *library, const workload *work) {
+    library->call.cublasSetMathMode(library->handle,
+                                    work->what.tf32 ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH);
     library->call.cublasSetPointerMode_v2(library->handle, work->what.device_scalars ? CUBLAS_POINTER_MODE_DEVICE
                                                                                      : CUBLAS_POINTER_MODE_HOST);
 }
@@ -173,7 +179,9 @@ void call_once(const contestant *library, workload *work) {
     void *A = operand_address(work, OPERAND_A, set), *x = operand_address(work, input_of(library, work), set),
          *y = operand_address(work, OPERAND_Y, set);
     scalars *place = work->what.device_scalars ? work->on_device : &work->on_host;
-    if (work->what.op == LANCZOS && work->what.device_scalars)
+    if (is_on_matrices(&work->what))
+        require(library, work->what.op, call_on_matrices(library, work, set, place));
+    else if (work->what.op == LANCZOS && work->what.device_scalars)
         (library->is_ours ? fused_lanczos_step : unfused_lanczos_step)(library, work, A, x,
                                                                        operand_address(work, OPERAND_Z, set));
     else if (work->what.op == LANCZOS)

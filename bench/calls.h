@@ -11,7 +11,7 @@ bool prepare_calls(const contestant *library, const workload *work);
 /* The operand that is x to this library. */
 int input_of(const contestant *library, const workload *work);
 
-void set_pointer_mode(const contestant *library, const workload *work);
+void set_modes(const contestant *library, const workload *work);
 
 /* Queues the case once, on the next set of operands. Exits if the library refuses. */
 void call_once(const contestant *library, workload *work);

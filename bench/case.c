@@ -7,9 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const operation_names[OPERATION_COUNT] = {"axpy", "scal",  "copy",  "dot",
-                                                             "nrm2", "gemvN", "gemvT", "lanczos"};
-static const char *const family_names[FAMILY_COUNT] = {"update", "reduce", "gemv", "solver"};
+static const char *const operation_names[OPERATION_COUNT] = {"axpy",  "scal",    "copy",   "dot",    "nrm2",   "gemvN",
+                                                             "gemvT", "lanczos", "gemmNN", "gemmNT", "gemmTN", "gemmTT",
+                                                             "geamN", "geamT",   "trsmL",  "trsmR"};
+static const char *const family_names[FAMILY_COUNT] = {"update",  "reduce",     "gemv",       "solver",
+                                                       "batched", "gemm-other", "gemm-large", "rest"};
 
 enum { FIELD_COUNT = 6, LARGEST_OPTION = 1 << 20 };
 
@@ -21,7 +23,17 @@ const char *family_name(family group) {
     return family_names[group];
 }
 
-family family_of(operation op) {
+family family_of(const bench_case *what) {
+    enum { LARGE = 4096, ROUND = 64 };
+    const operation op = what->op;
+    if (op > GEMM_TT)
+        return REST;
+    if (what->batch > 1 || what->pointer_arrays)
+        return BATCHED;
+    if (is_gemm(op))
+        return what->m >= LARGE && what->n >= LARGE && what->k >= LARGE && (what->m | what->n | what->k) % ROUND == 0
+                   ? GEMM_LARGE
+                   : GEMM_OTHER;
     return op <= COPY ? UPDATE : op <= NRM2 ? REDUCE : op <= GEMV_T ? GEMV : SOLVER;
 }
 
@@ -50,7 +62,8 @@ static bool read_numbered(const char *option, const char *name, long low, int *v
 }
 
 static bool read_option(const char *option, bench_case *parsed) {
-    const bool is_gemv = family_of(parsed->op) == GEMV;
+    const operation op = parsed->op;
+    const bool has_matrix = op >= GEMV_N, has_batches = is_gemv(op) || is_gemm(op) || is_trsm(op);
     if (strcmp(option, "-") == 0)
         return true;
     if (strcasecmp(option, "dev") == 0)
@@ -58,44 +71,65 @@ static bool read_option(const char *option, bench_case *parsed) {
     if (parsed->op == LANCZOS)
         return false;
     if (strcasecmp(option, "beta1") == 0)
-        return parsed->beta_one = is_gemv;
+        return parsed->beta_one = has_matrix && !is_trsm(op);
+    if (strcasecmp(option, "ptr") == 0)
+        return parsed->pointer_arrays = has_batches;
+    if (strcasecmp(option, "tf32") == 0)
+        return parsed->tf32 = is_gemm(op) && parsed->type == CUDA_R_32F;
     /* scal and nrm2 do nothing with a negative increment. */
     const long least_increment = parsed->op == SCAL || parsed->op == NRM2 ? 1 : -LARGEST_OPTION;
-    return (read_numbered(option, "inc", least_increment, &parsed->increment) && parsed->increment != 0) ||
+    return (op < LANCZOS && read_numbered(option, "inc", least_increment, &parsed->increment) &&
+            parsed->increment != 0) ||
            read_numbered(option, "off", 0, &parsed->offset) ||
-           (is_gemv && read_numbered(option, "pad", 0, &parsed->padding));
+           (has_matrix && read_numbered(option, "pad", 0, &parsed->padding)) ||
+           (has_batches && read_numbered(option, "b", 1, &parsed->batch));
+}
+
+/* NULL if the operation takes the type. */
+static const char *complaint_about_type(const bench_case *what) {
+    if (what->op == LANCZOS)
+        return what->type == CUDA_R_32F || what->type == CUDA_R_64F ? NULL : "is not s or d, the types of lanczos";
+    if (what->group == REST)
+        return CUBLASX_IS_WIDE(what->type) ? NULL : "is not s, d, c or z, the types of geam and trsm";
+    if (is_on_matrices(what))
+        return CUBLASX_IS_WIDE(what->type) || CUBLASX_IS_16BIT(what->type) || what->type == CUDA_R_8I
+                   ? NULL
+                   : "is not s, d, c, z, h, b or i8, the types of gemm and of batches";
+    return CUBLASX_IS_ELEMENT(what->type) ? NULL : "is a type that only gemm takes";
 }
 
 static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
     const int op = index_of(fields[0], operation_names, OPERATION_COUNT);
     if (op < 0)
-        return refuse(problem, fields[0], "is not one of axpy, scal, copy, dot, nrm2, gemvN, gemvT and lanczos");
-    *parsed = (bench_case){.op = (operation)op, .increment = 1};
+        return refuse(problem, fields[0], "is not an operation; --help lists them");
+    *parsed = (bench_case){.op = (operation)op, .increment = 1, .batch = 1};
     size_t format = 0;
-    while (format < FORMAT_COUNT && strcasecmp(fields[1], number_formats[format].code) != 0)
+    while (format < FORMAT_COUNT_WITH_INTEGERS && strcasecmp(fields[1], number_formats[format].code) != 0)
         format++;
-    if (format == FORMAT_COUNT)
-        return refuse(problem, fields[1], "is not one of the types s, d, c, z, h, b, e4m3 and e5m2");
+    if (format == FORMAT_COUNT_WITH_INTEGERS)
+        return refuse(problem, fields[1], "is not one of the types s, d, c, z, h, b, e4m3, e5m2 and i8");
     parsed->type = number_formats[format].type;
-    if (op == LANCZOS && parsed->type != CUDA_R_32F && parsed->type != CUDA_R_64F)
-        return refuse(problem, fields[1], "is not s or d, the types of lanczos");
 
-    const bool has_n = family_of(parsed->op) == GEMV;
-    int k = 0;
+    const bool has_n = parsed->op >= GEMV_N && parsed->op != LANCZOS, has_k = is_gemm(parsed->op);
     if (!read_integer(fields[2], 1, INT_MAX - LARGEST_OPTION, &parsed->m))
         return refuse(problem, fields[2], "is not a size m from 1 to 2146435071");
-    if (!read_integer(fields[3], has_n, has_n ? INT_MAX : 0, &parsed->n))
+    if (!read_integer(fields[3], has_n, has_n ? INT_MAX - LARGEST_OPTION : 0, &parsed->n))
         return refuse(problem, fields[3],
-                      has_n ? "is not a size n from 1 to 2147483647" : "stands for n, which must be 0 here");
-    if (!read_integer(fields[4], 0, 0, &k))
-        return refuse(problem, fields[4], "stands for k, which must be 0 here");
+                      has_n ? "is not a size n from 1 to 2146435071" : "stands for n, which must be 0 here");
+    if (!read_integer(fields[4], has_k, has_k ? INT_MAX - LARGEST_OPTION : 0, &parsed->k))
+        return refuse(problem, fields[4],
+                      has_k ? "is not a size k from 1 to 2146435071" : "stands for k, which must be 0 here");
     char *rest = NULL;
     for (const char *option = strtok_r(fields[5], ",", &rest); option; option = strtok_r(NULL, ",", &rest)) {
         if (!read_option(option, parsed))
-            return refuse(problem, option,
-                          "is not an option of this operation; there are dev, incN, offN, and for gemv padN and beta1");
+            return refuse(problem, option, "is not an option of this operation; --help lists them");
     }
-    return true;
+    parsed->pointer_arrays |= is_trsm(parsed->op) && parsed->batch > 1;
+    parsed->group = family_of(parsed);
+    if (is_on_matrices(parsed) && parsed->increment != 1)
+        return refuse(problem, "inc", "is not an option of a batch");
+    const char *complaint = complaint_about_type(parsed);
+    return !complaint || refuse(problem, fields[1], complaint);
 }
 
 bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
@@ -119,17 +153,19 @@ bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYT
 void format_case(const bench_case *given, char separator, char text[CASE_TEXT_BYTES]) {
     char options[CASE_TEXT_BYTES / 2] = "";
     int used =
-        snprintf(options, sizeof options, "%s%s", given->device_scalars ? ",dev" : "", given->beta_one ? ",beta1" : "");
+        snprintf(options, sizeof options, "%s%s%s%s", given->device_scalars ? ",dev" : "",
+                 given->beta_one ? ",beta1" : "", given->pointer_arrays ? ",ptr" : "", given->tf32 ? ",tf32" : "");
     const struct {
         const char *name;
         int value, usual;
-    } numbered[] = {{"inc", given->increment, 1}, {"off", given->offset, 0}, {"pad", given->padding, 0}};
+    } numbered[] = {
+        {"inc", given->increment, 1}, {"off", given->offset, 0}, {"pad", given->padding, 0}, {"b", given->batch, 1}};
     for (size_t i = 0; i < sizeof numbered / sizeof *numbered; i++) {
         if (numbered[i].value != numbered[i].usual)
             used +=
                 snprintf(options + used, sizeof options - (size_t)used, ",%s%d", numbered[i].name, numbered[i].value);
     }
-    snprintf(text, CASE_TEXT_BYTES, "%s%c%s%c%d%c%d%c0%c%s", operation_names[given->op], separator,
-             format_of(given->type)->code, separator, given->m, separator, given->n, separator, separator,
+    snprintf(text, CASE_TEXT_BYTES, "%s%c%s%c%d%c%d%c%d%c%s", operation_names[given->op], separator,
+             format_of(given->type)->code, separator, given->m, separator, given->n, separator, given->k, separator,
              used ? options + 1 : "-");
 }

@@ -6,24 +6,57 @@
 
 #include "numbers.h"
 
-typedef enum { AXPY, SCAL, COPY, DOT, NRM2, GEMV_N, GEMV_T, LANCZOS, OPERATION_COUNT } operation;
-typedef enum { UPDATE, REDUCE, GEMV, SOLVER, FAMILY_COUNT } family;
+typedef enum {
+    AXPY,
+    SCAL,
+    COPY,
+    DOT,
+    NRM2,
+    GEMV_N,
+    GEMV_T,
+    LANCZOS,
+    GEMM_NN,
+    GEMM_NT,
+    GEMM_TN,
+    GEMM_TT,
+    GEAM_N,
+    GEAM_T,
+    TRSM_L,
+    TRSM_R,
+    OPERATION_COUNT
+} operation;
+typedef enum { UPDATE, REDUCE, GEMV, SOLVER, BATCHED, GEMM_OTHER, GEMM_LARGE, REST, FAMILY_COUNT } family;
 
 enum { CASE_TEXT_BYTES = 160 };
 
 typedef struct {
     operation op;
     cudaDataType type;
-    int m, n;      /* vectors have m elements */
+    family group;  /* by the listed sizes, not the drawn ones */
+    int m, n, k;   /* vectors have m elements */
+    int batch;     /* bN */
     int increment; /* incN */
     int offset;    /* offN: elements past alignment */
     int padding;   /* padN: lda - m */
-    bool device_scalars, beta_one;
+    bool device_scalars, beta_one, pointer_arrays, tf32;
 } bench_case;
 
 const char *operation_name(operation op);
 const char *family_name(family group);
-family family_of(operation op);
+family family_of(const bench_case *what);
+
+static inline bool is_gemv(operation op) {
+    return op == GEMV_N || op == GEMV_T;
+}
+static inline bool is_gemm(operation op) {
+    return op >= GEMM_NN && op <= GEMM_TT;
+}
+static inline bool is_trsm(operation op) {
+    return op == TRSM_L || op == TRSM_R;
+}
+static inline bool is_on_matrices(const bench_case *what) {
+    return what->group >= BATCHED;
+}
 
 /* Also takes a row of our own TSV. On failure returns false and describes the fault in `problem`. */
 bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYTES]);

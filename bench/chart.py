@@ -8,7 +8,14 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-FAMILIES = {"update": ("axpy, scal, copy", "o"), "reduce": ("dot, nrm2", "s"), "gemv": ("gemv", "^")}
+FAMILIES = {
+    "update": ("axpy, scal, copy", "o"),
+    "reduce": ("dot, nrm2", "s"),
+    "gemv": ("gemv", "^"),
+    "batched": ("batched gemv and gemm", "D"),
+    "gemm-other": ("small, thin and odd gemm", "v"),
+    "gemm-large": ("large gemm", "P"),
+}
 
 
 def draw(rows: list[dict[str, str]]) -> Figure:
@@ -21,7 +28,7 @@ def draw(rows: list[dict[str, str]]) -> Figure:
         sizes, speedups = ([float(case[column]) for case in cases] for column in ("bytes", "speedup"))
         axes.plot(sizes, speedups, marker, label=label, markersize=5, alpha=0.7)
     axes.axhline(1, color="black", linewidth=0.8)
-    axes.set_yticks([1, 1.5, 2, 3, 4, 6, 8])
+    axes.set_yticks([1, 2, 4, 10, 30, 100])
     axes.yaxis.set_major_formatter("{x:g}x")
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_major_formatter(EngFormatter(unit="B"))

@@ -38,9 +38,7 @@ bool open_cublas(contestant *cublas, const char *path) {
         void *library = dlopen(*name, RTLD_NOW | RTLD_LOCAL);
         Dl_info where;
         if (library && is_nvidias(library, &where)) {
-            *cublas = (contestant){.name = where.dli_fname,
-                                   .library = library,
-                                   .gemm_ex = (gemm_ex_function *)function_in(library, "cublasGemmEx")};
+            *cublas = (contestant){.name = where.dli_fname, .library = library};
             cx_fill_functions(&cublas->call, function_in, library);
             return true;
         }

@@ -8,17 +8,11 @@
 
 typedef enum { BY_NAMES, BY_X_API, BY_FACADE } interface;
 
-typedef cublasStatus_t gemm_ex_function(cublasHandle_t, cublasOperation_t, cublasOperation_t, int m, int n, int k,
-                                        const void *alpha, const void *A, cudaDataType, int lda, const void *B,
-                                        cudaDataType, int ldb, const void *beta, void *C, cudaDataType, int ldc,
-                                        int compute_type, int algorithm);
-
 typedef struct {
     const char *name;
     bool is_ours, by_x_api;
     void *library; /* NVIDIA's, from dlopen */
     cx_cublas_functions call;
-    gemm_ex_function *gemm_ex; /* cuBLAS's best route for 16-bit gemv */
     cublasHandle_t handle;
     cudaStream_t stream;
 } contestant;

@@ -18,7 +18,7 @@ static double rate(const measurement *result) {
 static void print_row(const measurement *result, double copy_rate) {
     char name[CASE_TEXT_BYTES];
     format_case(&result->what, ' ', name);
-    printf("%-36s %10.2f %8.0f %7.0f%%", name, result->our_us, rate(result) / 1e9, 100 * rate(result) / copy_rate);
+    printf("%-40s %10.2f %8.0f %7.0f%%", name, result->our_us, rate(result) / 1e9, 100 * rate(result) / copy_rate);
     if (result->cublas_us > 0)
         printf(" %10.2f %8.2fx", result->cublas_us, speedup(result));
     putchar('\n');
@@ -28,7 +28,7 @@ static void print_mean(const char *title, family first, family last, const measu
     double logs = 0, least = INFINITY;
     size_t compared = 0;
     for (const measurement *result = results; result < results + count; result++) {
-        const family group = family_of(result->what.op);
+        const family group = result->what.group;
         if (group < first || group > last || result->cublas_us == 0)
             continue;
         logs += log(speedup(result));
@@ -55,6 +55,7 @@ static void print_summary(const measurement *results, size_t count, double copy_
         for (family group = UPDATE; group < FAMILY_COUNT; group++)
             print_mean(family_name(group), group, group, results, count);
         print_mean("the six routines", UPDATE, GEMV, results, count);
+        print_mean("all", UPDATE, FAMILY_COUNT, results, count);
         puts("\nworst cases");
         qsort(compared, compared_count, sizeof *compared, by_speedup);
     }
@@ -64,7 +65,7 @@ static void print_summary(const measurement *results, size_t count, double copy_
 }
 
 void print_table(const measurement *results, size_t count, double copy_rate) {
-    printf("\n%-36s %10s %8s %8s %10s %9s\n", "case", "ours, us", "GB/s", "of copy", "cuBLAS, us", "speed-up");
+    printf("\n%-40s %10s %8s %8s %10s %9s\n", "case", "ours, us", "GB/s", "of copy", "cuBLAS, us", "speed-up");
     for (size_t i = 0; i < count; i++)
         print_row(&results[i], copy_rate);
     print_summary(results, count, copy_rate);
@@ -75,7 +76,7 @@ void write_tsv(FILE *file, const measurement *results, size_t count, double copy
     for (const measurement *result = results; result < results + count; result++) {
         char name[CASE_TEXT_BYTES];
         format_case(&result->what, '\t', name);
-        fprintf(file, "%s\t%s\t%.0f\t%.2f\t%.1f\t%.3f\t", family_name(family_of(result->what.op)), name, result->bytes,
+        fprintf(file, "%s\t%s\t%.0f\t%.2f\t%.1f\t%.3f\t", family_name(result->what.group), name, result->bytes,
                 result->our_us, rate(result) / 1e9, rate(result) / copy_rate);
         if (result->cublas_us > 0)
             fprintf(file, "%.2f\t%.3f\n", result->cublas_us, speedup(result));

@@ -18,6 +18,8 @@ void add_case(suite *list, bench_case added) {
     if ((list->count & (list->count - 1)) == 0)
         list->cases = allocated(reallocarray(list->cases, list->count ? 2 * list->count : 1, sizeof added));
     added.increment = added.increment ? added.increment : 1;
+    added.batch = added.batch ? added.batch : 1;
+    added.group = family_of(&added);
     list->cases[list->count++] = added;
 }
 
@@ -39,6 +41,39 @@ static void add_level1(suite *list) {
     }
 }
 
+static void add_products(suite *list) {
+    static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_R_16BF};
+    static const int shapes[][3] = {{128, 128, 128},    {512, 512, 512},  {1024, 1024, 1024}, {4096, 4096, 4096},
+                                    {4097, 4097, 4097}, {4096, 4, 4096},  {4096, 16, 4096},   {14336, 64, 4096},
+                                    {16, 16, 1000000},  {1000000, 16, 16}};
+    static const struct {
+        int side, batch;
+    } gemvs[] = {{4, 1000000}, {8, 200000}, {32, 20000}, {128, 2000}},
+      gemms[] = {{3, 1000000}, {8, 200000}, {16, 50000}, {32, 20000}, {64, 4000}};
+    for (size_t t = 0; t < COUNT(types); t++) {
+        for (size_t i = 0; i < 2 * COUNT(gemvs) && CUBLASX_IS_WIDE(types[t]); i++) {
+            const int side = gemvs[i % COUNT(gemvs)].side;
+            add_case(list, (bench_case){i < COUNT(gemvs) ? GEMV_N : GEMV_T, types[t], .m = side, .n = side,
+                                        .batch = gemvs[i % COUNT(gemvs)].batch});
+        }
+        for (size_t i = 0; i < COUNT(gemms); i++)
+            add_case(list, (bench_case){GEMM_NN, types[t], .m = gemms[i].side, .n = gemms[i].side, .k = gemms[i].side,
+                                        .batch = gemms[i].batch});
+        for (size_t i = 0; i < 2 * COUNT(shapes); i++)
+            add_case(list, (bench_case){i % 2 ? GEMM_TN : GEMM_NN, types[t], .m = shapes[i / 2][0],
+                                        .n = shapes[i / 2][1], .k = shapes[i / 2][2]});
+    }
+    add_case(list, (bench_case){GEMM_TN, CUDA_R_16BF, .m = 8192, .n = 8192, .k = 8192});
+}
+
+static void add_transposes(suite *list) {
+    static const int sides[] = {512, 4096, 16384};
+    for (size_t t = 0; t < 2; t++) {
+        for (size_t i = 0; i < COUNT(sides); i++)
+            add_case(list, (bench_case){GEAM_T, listed_types[t], .m = sides[i], .n = sides[i]});
+    }
+}
+
 void add_builtin_cases(suite *list) {
     static const int shapes[][2] = {{128, 128},    {512, 512},     {1024, 1024},  {2048, 2048},  {4096, 4096},
                                     {4097, 4097},  {16384, 16384}, {4096, 14336}, {1000000, 16}, {100000, 100},
@@ -55,6 +90,8 @@ void add_builtin_cases(suite *list) {
         for (size_t i = 0; i < COUNT(orders); i++)
             add_case(list, (bench_case){.op = LANCZOS, .type = listed_types[t], .m = orders[i]});
     }
+    add_products(list);
+    add_transposes(list);
 }
 
 /* A line without its comment, its leading space, or the mark with which Windows begins a UTF-8 file. */
@@ -114,5 +151,7 @@ void draw_sizes(suite *list, uint32_t seed) {
     for (bench_case *drawn = list->cases; drawn < list->cases + list->count; drawn++) {
         drawn->m = draw_near(&source, drawn->m);
         drawn->n = draw_near(&source, drawn->n);
+        if (drawn->k)
+            drawn->k = draw_near(&source, drawn->k);
     }
 }

@@ -5,20 +5,9 @@
 #include <stdlib.h>
 
 #include "fail.h"
+#include "matrices.h"
 
 enum { WINDOWS = 16, WINDOW_TERMS = 1 << 17, LONGEST_WINDOW = 2048 };
-
-/* A sum, with the sum of its terms' squared sizes: rounding errors on random data grow like the root of that. */
-typedef struct {
-    long double _Complex value;
-    double squares;
-} reference;
-
-static void add_term(reference *sum, number a, number b) {
-    const double re = creal(a) * creal(b) - cimag(a) * cimag(b), im = creal(a) * cimag(b) + cimag(a) * creal(b);
-    sum->value += re + im * I;
-    sum->squares += re * re + im * im;
-}
 
 static bool agrees(const contestant *library, cudaDataType type, int64_t index, number got, reference sum) {
     const number wanted = (number)sum.value;
@@ -41,10 +30,16 @@ static reference gemv_element(const workload *work, const operand_sets *x, bool 
 }
 
 static reference output_element(const contestant *library, const workload *work, int64_t index) {
+    if (is_on_matrices(&work->what)) {
+        reference sum = matrix_element(work, index);
+        /* TF32 rounds each factor to 11 bits, which is 64 times what `agrees` allows a float sum. */
+        sum.squares *= work->what.tf32 ? 64 * 64 : 1;
+        return sum;
+    }
     const operand_sets *x = &work->operands[input_of(library, work)], *y = &work->operands[OPERAND_Y];
     const operation op = work->what.op;
     reference sum = {0};
-    if (family_of(op) == GEMV) {
+    if (is_gemv(op)) {
         sum = gemv_element(work, x, op == GEMV_N, index);
         sum.value *= work->alpha;
     } else {
@@ -72,7 +67,9 @@ static number *download(const workload *work, int which, int64_t first, int64_t 
 static bool vector_is_right(const contestant *library, const workload *work) {
     const int which = work->what.op == SCAL ? OPERAND_X : OPERAND_Y;
     const int64_t length = work->operands[which].length,
-                  terms = family_of(work->what.op) == GEMV ? work->operands[OPERAND_X].length : 1;
+                  terms = work->what.group == GEMV ? work->operands[OPERAND_X].length
+                          : is_gemv(work->what.op) ? work->what.m + (int64_t)work->what.n
+                                                   : work->what.k + 1;
     const int64_t width =
         (int64_t)fmin(fmin(LONGEST_WINDOW, ceil((double)WINDOW_TERMS / (double)terms)), ceil((double)length / WINDOWS));
     const int64_t windows = length < WINDOWS ? length : WINDOWS;
@@ -81,7 +78,8 @@ static bool vector_is_right(const contestant *library, const workload *work) {
         const int64_t first = window ? (length - width) * window / (windows - 1) : 0;
         number *got = download(work, which, first, width);
         for (int64_t i = 0; i < width && right; i++)
-            right = agrees(library, work->vector_type, first + i, got[i], output_element(library, work, first + i));
+            right = agrees(library, work->operands[which].type, first + i, got[i],
+                           output_element(library, work, first + i));
         free(got);
     }
     return right;
@@ -137,17 +135,33 @@ static bool lanczos_is_right(const contestant *library, const workload *work, co
     return right;
 }
 
+/* The last item's last right-hand side. */
+static bool solution_is_right(const contestant *library, const workload *work) {
+    const int64_t m = work->what.m, n = work->what.n, item = work->what.batch - 1;
+    const bool left = work->what.op == TRSM_L;
+    const int64_t order = left ? m : n, step = left ? 1 : m, first = item * m * n + (left ? (n - 1) * m : m - 1);
+    number *expected = solution_of(work, item, (left ? n : m) - 1),
+           *got = download(work, OPERAND_Y, first, (order - 1) * step + 1);
+    bool right = true;
+    for (int64_t i = 0; i < order && right; i++)
+        right = agrees(library, work->vector_type, first + i * step, got[i * step], (reference){expected[i], 1});
+    free(got);
+    free(expected);
+    return right;
+}
+
 bool gives_right_result(const contestant *library, workload *work) {
     number *lanczos = work->what.op == LANCZOS ? lanczos_reference(work) : NULL;
     store_number(work->result_type, work->on_host.result, NAN);
     CUDA(cudaMemcpy(work->on_device, &work->on_host, sizeof work->on_host, cudaMemcpyDefault));
     refill(work);
-    set_pointer_mode(library, work);
+    set_modes(library, work);
     call_once(library, work);
     CUDA(cudaStreamSynchronize(library->stream));
-    const bool right = lanczos                              ? lanczos_is_right(library, work, lanczos)
-                       : family_of(work->what.op) == REDUCE ? reduction_is_right(library, work)
-                                                            : vector_is_right(library, work);
+    const bool right = lanczos                      ? lanczos_is_right(library, work, lanczos)
+                       : is_trsm(work->what.op)     ? solution_is_right(library, work)
+                       : work->what.group == REDUCE ? reduction_is_right(library, work)
+                                                    : vector_is_right(library, work);
     free(lanczos);
     return right;
 }

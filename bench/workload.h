@@ -12,6 +12,7 @@ typedef struct {
     size_t element_bytes, start; /* in the arena */
     int64_t phase;               /* where in the pattern its memory begins */
     const number *pattern;
+    const char *pattern_on_device;
 } operand_sets;
 
 /* Z is the previous vector of a Lanczos step, or the fp8 x that cuBLASLt takes. */
@@ -31,6 +32,7 @@ typedef struct {
     operand_sets operands[OPERAND_COUNT];
     int64_t sets, next_set;
     char *arena;
+    void **addresses; /* with `ptr`: on the device, operand by operand, set by set */
     scalars on_host, *on_device;
 } workload;
 
@@ -46,6 +48,11 @@ void refill(workload *work);
 static inline void *operand_address(const workload *work, int which, int64_t set) {
     const operand_sets *operand = &work->operands[which];
     return work->arena + operand->start + (size_t)(set * operand->stride + operand->offset) * operand->element_bytes;
+}
+
+/* The array of a set's items' addresses. */
+static inline void *operand_addresses(const workload *work, int which, int64_t set) {
+    return work->addresses + (which * work->sets + set) * work->what.batch;
 }
 
 /* Where element `index` of a vector lies, in elements from its address. */

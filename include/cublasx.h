@@ -49,7 +49,8 @@ CUBLASX_API cublasStatus_t cublasx_load(void);
 CUBLASX_API cublasStatus_t cublasx_get_cublas(int *version, const char **path);
 
 /* Who serves an X routine ("gemv", "dotu", "axpy_dot" and so on) on these types: NATIVE or CUBLAS.
- * Tags that the routine does not take are ignored. */
+ * Tags that the routine does not take are ignored. For gemm, geam and trsm the first two are the inputs' and the
+ * output's. */
 CUBLASX_API cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_type,
                                                    cudaDataType vector_type, cudaDataType scalar_type,
                                                    cublasx_backend *backend);
@@ -141,6 +142,7 @@ CUBLASX_API cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const 
                                         int64_t incy, cudaDataType vector_type);
 
 #include "cublasx/fused.h"
+#include "cublasx/matrices.h"
 
 #ifdef __cplusplus
 }

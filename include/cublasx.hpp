@@ -42,6 +42,27 @@ template <> struct tag<cublasx_fp8_e4m3> : tagged<CUDA_R_8F_E4M3> {};
 template <> struct tag<cublasx_fp8_e5m2> : tagged<CUDA_R_8F_E5M2> {};
 // clang-format on
 
+// gemm also takes integers.
+template <typename T>
+struct product_tag : tag<T> {};
+template <>
+struct product_tag<int8_t> : tagged<CUDA_R_8I> {};
+template <>
+struct product_tag<int32_t> : tagged<CUDA_R_32I> {};
+
+template <typename T, typename Output, typename Scalar>
+struct gemm_tags {
+    static constexpr cudaDataType input = product_tag<T>::value, output = product_tag<Output>::value,
+                                  scalar = product_tag<Scalar>::value;
+    static_assert(CUBLASX_PRODUCT_FITS(input, output) && CUBLASX_SCALAR_FITS(output, scalar),
+                  "cublasx: these element types do not go together");
+};
+
+template <typename T>
+struct wide_tag : tag<T> {
+    static_assert(CUBLASX_IS_WIDE(tag<T>::value), "cublasx: these element types do not go together");
+};
+
 class error : public std::runtime_error {
   public:
     error(cublasStatus_t status, const std::string &context)
@@ -141,6 +162,58 @@ cublasStatus_t cublasXscal(cublasHandle_t handle, int64_t n, const Scalar *alpha
 template <typename T>
 cublasStatus_t cublasXcopy(cublasHandle_t handle, int64_t n, const T *x, int64_t incx, T *y, int64_t incy) {
     return cublasx_copy(handle, n, x, incx, y, incy, cublasx::tag<T>::value);
+}
+
+template <typename T, typename Output = T, typename Scalar = Output>
+cublasStatus_t cublasXgemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int64_t m,
+                           int64_t n, int64_t k, const Scalar *alpha, const T *A, int64_t lda, const T *B, int64_t ldb,
+                           const Scalar *beta, Output *C, int64_t ldc) {
+    using tags = cublasx::gemm_tags<T, Output, Scalar>;
+    return cublasx_gemm(handle, transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc, tags::input, tags::output,
+                        tags::scalar);
+}
+
+template <typename T, typename Output = T, typename Scalar = Output>
+cublasStatus_t cublasXgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
+                                         int64_t m, int64_t n, int64_t k, const Scalar *alpha, const T *A, int64_t lda,
+                                         int64_t stride_a, const T *B, int64_t ldb, int64_t stride_b,
+                                         const Scalar *beta, Output *C, int64_t ldc, int64_t stride_c, int64_t batch) {
+    using tags = cublasx::gemm_tags<T, Output, Scalar>;
+    return cublasx_gemm_strided_batched(handle, transa, transb, m, n, k, alpha, A, lda, stride_a, B, ldb, stride_b,
+                                        beta, C, ldc, stride_c, batch, tags::input, tags::output, tags::scalar);
+}
+
+template <typename T, typename Output = T, typename Scalar = Output>
+cublasStatus_t cublasXgemmBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int64_t m,
+                                  int64_t n, int64_t k, const Scalar *alpha, const T *const *A, int64_t lda,
+                                  const T *const *B, int64_t ldb, const Scalar *beta, Output *const *C, int64_t ldc,
+                                  int64_t batch) {
+    using tags = cublasx::gemm_tags<T, Output, Scalar>;
+    return cublasx_gemm_batched(handle, transa, transb, m, n, k, alpha, reinterpret_cast<const void *const *>(A), lda,
+                                reinterpret_cast<const void *const *>(B), ldb, beta, reinterpret_cast<void *const *>(C),
+                                ldc, batch, tags::input, tags::output, tags::scalar);
+}
+
+template <typename T>
+cublasStatus_t cublasXgeam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int64_t m,
+                           int64_t n, const T *alpha, const T *A, int64_t lda, const T *beta, const T *B, int64_t ldb,
+                           T *C, int64_t ldc) {
+    return cublasx_geam(handle, transa, transb, m, n, alpha, A, lda, beta, B, ldb, C, ldc, cublasx::wide_tag<T>::value);
+}
+
+template <typename T>
+cublasStatus_t cublasXtrsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,
+                           cublasDiagType_t diag, int64_t m, int64_t n, const T *alpha, const T *A, int64_t lda, T *B,
+                           int64_t ldb) {
+    return cublasx_trsm(handle, side, uplo, trans, diag, m, n, alpha, A, lda, B, ldb, cublasx::wide_tag<T>::value);
+}
+
+template <typename T>
+cublasStatus_t cublasXtrsmBatched(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
+                                  cublasOperation_t trans, cublasDiagType_t diag, int64_t m, int64_t n, const T *alpha,
+                                  const T *const *A, int64_t lda, T *const *B, int64_t ldb, int64_t batch) {
+    return cublasx_trsm_batched(handle, side, uplo, trans, diag, m, n, alpha, reinterpret_cast<const void *const *>(A),
+                                lda, reinterpret_cast<void *const *>(B), ldb, batch, cublasx::wide_tag<T>::value);
 }
 
 template <typename T>

@@ -11,14 +11,17 @@ set_target_properties(cublasx_loader cublasx_no_loader PROPERTIES EXCLUDE_FROM_A
 
 add_library(cublasx_host OBJECT
   ${platform}/system.c platform/thread_id.c
-  report/report.c report/status.c
+  report/report.c report/status.c report/tally.c
   backend/backend.c backend/settings.c
   stream/context.c stream/driver.c stream/functions.c stream/launch.c stream/mailbox.c stream/memory.c stream/scratch.c
+  stream/temporaries.c
   blas/types.c blas/operands.c blas/scalars.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
   blas/axpy.c blas/copy.c blas/dot.c blas/fused.c blas/gemv.c blas/nrm2.c blas/scal.c
+  blas/level3/arguments.c blas/level3/columns.c blas/level3/geam.c blas/level3/gemm.c blas/level3/trsm.c blas/level3/product.c
+  blas/level3/small.c blas/level3/splits.c blas/level3/tensors.c blas/level3/tile_layout.c blas/level3/tile_shapes.c blas/level3/tiles.c blas/level3/warpgroup_shapes.c blas/level3/warpgroups.c
   handle/handle.c handle/per_thread.c
-  x/forward.c x/routines.c x/serve.c
-  abi/ex.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c)
+  x/forward.c x/routines.c x/serve.c x/matrix_forward.c x/matrix_routes.c x/matrix_routines.c x/matrix_serve.c
+  abi/ex.c abi/products.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c)
 
 foreach(part cublasx_host cublasx_loader cublasx_no_loader)
   target_include_directories(${part} PRIVATE . ../include ../kernels ../symbols)

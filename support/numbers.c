@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-const number_format number_formats[FORMAT_COUNT] = {
+const number_format number_formats[FORMAT_COUNT_WITH_INTEGERS] = {
     {CUDA_R_32F, "s", 4, 8, 23},       {CUDA_R_64F, "d", 8, 11, 52},      {CUDA_C_32F, "c", 8, 8, 23},
     {CUDA_C_64F, "z", 16, 11, 52},     {CUDA_R_16F, "h", 2, 5, 10},       {CUDA_R_16BF, "b", 2, 8, 7},
-    {CUDA_R_8F_E4M3, "e4m3", 1, 4, 3}, {CUDA_R_8F_E5M2, "e5m2", 1, 5, 2},
+    {CUDA_R_8F_E4M3, "e4m3", 1, 4, 3}, {CUDA_R_8F_E5M2, "e5m2", 1, 5, 2}, {CUDA_R_8I, "i8", 1, 0, 0},
+    {CUDA_C_8I, "ci8", 2, 0, 0},       {CUDA_R_32I, "i32", 4, 0, 0},
 };
 
 const number_format *format_of(cudaDataType type) {
@@ -18,11 +19,19 @@ const number_format *format_of(cudaDataType type) {
 }
 
 cudaDataType real_type_of(cudaDataType type) {
-    return type == CUDA_C_32F ? CUDA_R_32F : type == CUDA_C_64F ? CUDA_R_64F : type;
+    return type == CUDA_C_32F ? CUDA_R_32F : type == CUDA_C_64F ? CUDA_R_64F : type == CUDA_C_8I ? CUDA_R_8I : type;
 }
 
 cudaDataType compute_type_of(cudaDataType type) {
     return CUBLASX_IS_NARROW(type) ? CUDA_R_32F : type;
+}
+
+bool is_integer(cudaDataType type) {
+    return format_of(type)->exponent_bits == 0;
+}
+
+bool is_complex(cudaDataType type) {
+    return real_type_of(type) != type;
 }
 
 static int least_exponent(const number_format *format) {
@@ -30,11 +39,11 @@ static int least_exponent(const number_format *format) {
 }
 
 double epsilon_of(cudaDataType type) {
-    return ldexp(1, -format_of(type)->fraction_bits);
+    return is_integer(type) ? 0 : ldexp(1, -format_of(type)->fraction_bits);
 }
 
 double least_of(cudaDataType type) {
-    return ldexp(epsilon_of(type), least_exponent(format_of(type)));
+    return is_integer(type) ? 0 : ldexp(epsilon_of(type), least_exponent(format_of(type)));
 }
 
 static unsigned sign_bit(const number_format *format) {
@@ -74,9 +83,18 @@ number make_number(double re, double im) {
     return value;
 }
 
+static int64_t whole_part(double value) {
+    return isnan(value) ? 0x5a5a5a5a : llrint(value);
+}
+
 void store_number(cudaDataType type, void *element, number value) {
     const number_format *format = format_of(type);
-    if (CUBLASX_IS_NARROW(type))
+    if (type == CUDA_C_8I)
+        memcpy(element, (uint8_t[]){(uint8_t)whole_part(creal(value)), (uint8_t)whole_part(cimag(value))},
+               format->bytes);
+    else if (is_integer(type))
+        memcpy(element, &(int64_t){whole_part(creal(value))}, format->bytes);
+    else if (CUBLASX_IS_NARROW(type))
         memcpy(element, &(unsigned){encode_narrow(format, creal(value))}, format->bytes);
     else if (real_type_of(type) == CUDA_R_32F)
         memcpy(element, (float[]){(float)creal(value), (float)cimag(value)}, format->bytes);
@@ -88,10 +106,14 @@ number load_number(cudaDataType type, const void *element) {
     const number_format *format = format_of(type);
     union {
         unsigned narrow;
+        int32_t whole;
+        int8_t bytes[2];
         float singles[2];
         number doubles;
     } parts = {.doubles = 0};
     memcpy(&parts, element, format->bytes);
+    if (is_integer(type))
+        return type == CUDA_R_32I ? parts.whole : make_number(parts.bytes[0], parts.bytes[1]);
     if (CUBLASX_IS_NARROW(type))
         return decode_narrow(format, parts.narrow);
     return real_type_of(type) == CUDA_R_32F ? make_number(parts.singles[0], parts.singles[1]) : parts.doubles;

@@ -4,6 +4,7 @@
 #define CUBLASX_SUPPORT_NUMBERS_H
 
 #include <complex.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,21 +16,26 @@ typedef struct {
     cudaDataType type;
     const char *code; /* as in a benchmark case */
     size_t bytes;
-    int exponent_bits, fraction_bits;
+    int exponent_bits, fraction_bits; /* 0 in an integer */
 } number_format;
 
-enum { FORMAT_COUNT = 8, LARGEST_ELEMENT = 16 };
-extern const number_format number_formats[FORMAT_COUNT];
+/* The element types come first, and then the integers that only gemm takes. */
+enum { FORMAT_COUNT = 8, FORMAT_COUNT_WITH_INTEGERS = 11, LARGEST_ELEMENT = 16 };
+extern const number_format number_formats[FORMAT_COUNT_WITH_INTEGERS];
 
 const number_format *format_of(cudaDataType type);
 cudaDataType real_type_of(cudaDataType type);
 cudaDataType compute_type_of(cudaDataType type);
 
-/* The gap between 1 and the next number, and the least positive number. */
+bool is_integer(cudaDataType type);
+bool is_complex(cudaDataType type);
+
+/* The gap between 1 and the next number, and the least positive number. Both are 0 for integers, which are exact. */
 double epsilon_of(cudaDataType type);
 double least_of(cudaDataType type);
 
-/* Rounds to nearest. Too large a value becomes Inf, or NaN where the type has no Inf. A real type takes the real part.
+/* Rounds to nearest. Too large a value becomes Inf, or NaN where the type has no Inf; an integer wraps round, and takes
+ * a large value for NaN. A real type takes the real part.
  */
 void store_number(cudaDataType type, void *element, number value);
 number load_number(cudaDataType type, const void *element);

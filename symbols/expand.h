@@ -3,12 +3,11 @@
  *   CX_ROUTINE(result, name, (parameters), call)    we compute it, by evaluating `call`; `fastest` prefers ours
  *   CX_NATIVE(result, name, (parameters), call)     we serve it, unless NVIDIA's library is in use
  *   CX_VERSIONED(result, name, (parameters), call)  the same, and `call` reads `major`, the version the caller expects
- *   CX_FOREIGN(result, name, (parameters))          only NVIDIA's library serves it, and we call it ourselves
  *   CX_DECLARED(kind, name, (parameters))           only NVIDIA's library serves it; it returns a CX_RESULT_<kind>
  *   CX_FORWARDED(kind, name)                        the same, but the opt-in headers do not declare it
  *   CX_ALIAS(name, target)                          another name for `target`
  *
- * A row that you leave undefined acts as a plainer one: ROUTINE and VERSIONED as NATIVE, that as FOREIGN, DECLARED as
+ * A row that you leave undefined acts as a plainer one: ROUTINE and VERSIONED as NATIVE, DECLARED as
  * FORWARDED, and all in the end as CX_NAME(name). CX_SIZED(row, name, (parameters), call) in the list stands for two
  * rows: `name`, where CX_INDEX is int, and name_64. Define CX_SECTIONS to take only some of the list. */
 
@@ -57,11 +56,8 @@
 #ifndef CX_DECLARED
 #define CX_DECLARED(kind, name, parameters) CX_FORWARDED(kind, name)
 #endif
-#ifndef CX_FOREIGN
-#define CX_FOREIGN(result, name, parameters) CX_NAME(name)
-#endif
 #ifndef CX_NATIVE
-#define CX_NATIVE(result, name, parameters, call) CX_FOREIGN(result, name, parameters)
+#define CX_NATIVE(result, name, parameters, call) CX_NAME(name)
 #endif
 #ifndef CX_VERSIONED
 #define CX_VERSIONED CX_NATIVE
@@ -89,7 +85,6 @@
 #undef CX_ALIAS
 #undef CX_FORWARDED
 #undef CX_DECLARED
-#undef CX_FOREIGN
 #undef CX_NATIVE
 #undef CX_VERSIONED
 #undef CX_ROUTINE

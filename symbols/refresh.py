@@ -111,7 +111,8 @@ def write_constants(nodes: list[Node]) -> None:
     wanted = {name: text for name, text in enumerations(nodes).items() if name not in by_hand}
     for file, is_lt in (("cublas_constants.def", False), ("cublasLt_constants.def", True)):
         texts = [text for name, text in wanted.items() if name.startswith("cublasLt") == is_lt]
-        (SYMBOLS / file).write_text(NOTICE + "".join(texts))
+        guard = "CX_" + file.upper().replace(".", "_")
+        (SYMBOLS / file).write_text(f"{NOTICE}#ifndef {guard}\n#define {guard}\n{''.join(texts)}\n#endif\n")
 
 
 def main() -> int:

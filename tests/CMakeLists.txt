@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(cublasx_test_support STATIC support/harness.c support/operand.c support/shell.c
-  support/reference.c support/trials.c support/fused_trials.c)
+  support/reference.c support/trials.c support/fused_trials.c support/matrix_trials.c)
 target_include_directories(cublasx_test_support PUBLIC .)
 target_link_libraries(cublasx_test_support PUBLIC cublasx cublasx_numbers cublasx_cuda_runtime PkgConfig::CMOCKA)
 set_source_files_properties(support/shell.c PROPERTIES
@@ -35,15 +35,17 @@ function(cublasx_add_test name)
   endforeach()
 endfunction()
 
-foreach(name level1 gemv fused krylov edges arguments handles streams facade)
+foreach(name level1 gemv gemm geam_trsm fused krylov edges matrix_edges arguments handles streams facade matrix_facade)
   cublasx_add_test(${name} EACH_BACKEND)
 endforeach()
 cublasx_add_test(cpp EACH_BACKEND SOURCE test_cpp.cpp)
 cublasx_add_test(faults EACH_BACKEND LABEL faults)
 cublasx_add_test(huge EACH_BACKEND LABEL huge)
-target_link_libraries(test_facade PRIVATE cublasx::cublas13)
-target_link_options(test_facade PRIVATE LINKER:--disable-new-dtags) # so that LD_LIBRARY_PATH cannot swap the facade out
-target_include_directories(test_facade PRIVATE ../symbols)
+foreach(test test_facade test_matrix_facade)
+  target_link_libraries(${test} PRIVATE cublasx::cublas13)
+  target_link_options(${test} PRIVATE LINKER:--disable-new-dtags) # so that LD_LIBRARY_PATH cannot swap the facade out
+  target_include_directories(${test} PRIVATE ../symbols)
+endforeach()
 
 if(CUBLASX_DEVICE STREQUAL emulator)
   cublasx_add_test(headers SOURCE compile/test_headers.c)

@@ -38,7 +38,7 @@ plant() {
     echo "$original" >"kernels/$3"
 }
 
-for test in level1 gemv edges; do
+for test in level1 gemv edges geam_trsm; do
     tests_pass $test
 done
 plant "the last element is dropped" level1 level1/sweep.cuh "offset < vectors.tail" "offset < vectors.tail - 1"
@@ -48,7 +48,9 @@ plant "partial sums are left for the next call" level1 device/exchange.cuh "clea
 plant "the previous kernel is not waited for" edges level1/update.cuh "wait_for_predecessor();" ""
 plant "y is read although beta is 0" edges level2/gemv.cuh "is_zero(beta)" "false"
 plant "fp8 saturates" edges device/elements.cuh "> 464.0F" "> 4640.0F"
-plant "a neighbouring column's NaN leaks in" gemv level2/gemv_t.cu ".masked(keep)" ""
-plant "a pack reaches past the matrix" gemv level2/gemv_n.cu "add_overhangs(sums);" ";"
+plant "a neighbouring column's NaN leaks in" gemv level2/gemv_t.cuh ".masked(keep)" ""
+plant "a pack reaches past the matrix" gemv level2/gemv_n.cuh "add_overhangs(sums);" ";"
 plant "a cluster's sums are read too soon" gemv device/cluster.cuh "sync_cluster();" ""
+plant "a transposed tile is read too soon" geam_trsm level3/geam.cu "sync_block();" ""
+plant "alpha is left out of a solve" geam_trsm level3/trsm.cu "value = alpha * value;" "(void)value;"
 exit $missed

@@ -84,7 +84,7 @@ TEST(run_time_tags_follow_the_type_rules) {
     const cublasStatus_t status = CUBLAS_STATUS_NOT_SUPPORTED;
     assert_fails(cublasx_axpy(handle, 2, &one, v, 1, v, 1, CUDA_R_64F, CUDA_R_32F), status,
                  "vector_type (double) and scalar_type (float)");
-    assert_fails(cublasx_copy(handle, 2, v, 1, v, 1, CUDA_R_32I), status, "not an element type");
+    assert_fails(cublasx_copy(handle, 2, v, 1, v, 1, CUDA_R_32I), status, "vector_type (int32)");
     assert_fails(cublasx_copy(handle, 2, v, 1, v, 1, (cudaDataType)-1), status, "not an element type");
     assert_fails(cublasx_nrm2(handle, 2, v, 1, v, CUDA_C_32F, CUDA_C_32F), status, "nrm2");
     assert_fails(

@@ -1,6 +1,6 @@
 /* What only the emulator can arrange: other GPUs, failing CUDA calls, and a count of device memory. */
 #include "emulator/control.h"
-#include "support/trials.h"
+#include "support/matrix_trials.h"
 
 static void fail_call(const char *name, int error) {
     emulator_state.failing_call = name;
@@ -60,6 +60,47 @@ TEST(clusters_are_used_only_where_the_gpu_and_the_code_have_them) {
         try_gemv(&transposed);
         assert_int_equal(emulator_state.cluster_launches, machines[i].launches);
     }
+}
+
+static void try_products(void) {
+    const cudaDataType mixes[][2] = {{CUDA_R_16F, CUDA_R_16F}, {CUDA_R_8I, CUDA_R_32I},  {CUDA_R_32F, CUDA_R_32F},
+                                     {CUDA_R_64F, CUDA_R_64F}, {CUDA_C_32F, CUDA_C_32F}, {CUDA_C_64F, CUDA_C_64F}};
+    const int64_t shapes[][4] = {{136, 144, 80, 1}, {131, 77, 50, 1}, {12, 9, 3000, 1},
+                                 {300, 8, 208, 1},  {24, 24, 16, 9},  {8, 8, 8, 200}};
+    for (size_t i = 0; i < COUNT(mixes) * COUNT(shapes); i++) {
+        const cudaDataType *types = mixes[i / COUNT(shapes)];
+        const int64_t *shape = shapes[i % COUNT(shapes)];
+        matrix_trial drawn = plain_matrix_trial(types[0], types[1], shape[0], shape[1], shape[2], shape[3]);
+        if (one_in(2))
+            draw_matrix_details(&drawn);
+        try_gemm(&drawn);
+    }
+}
+
+TEST(products_suit_other_gpus) {
+    const struct {
+        int multiprocessors, ptx_version, shared_kib, double_ratio;
+        unsigned largest_cluster;
+    } machines[] = {
+        {40, 75, 64, 32, 0}, {108, 80, 163, 2, 0}, {2, 75, 64, 32, 0}, {84, 80, 99, 64, 0}, {170, 90, 99, 64, 8}};
+    const emulator_machine usual = emulator_state;
+    for (size_t i = 0; i < COUNT(machines); i++) {
+        emulator_state.shared_bytes = machines[i].shared_kib << 10;
+        emulator_state.double_ratio = machines[i].double_ratio;
+        emulator_state.largest_cluster = machines[i].largest_cluster;
+        become(machines[i].multiprocessors, machines[i].ptx_version);
+        try_products();
+    }
+    emulator_state.shared_bytes = usual.shared_bytes;
+    emulator_state.double_ratio = usual.double_ratio;
+    become(usual.multiprocessors, usual.ptx_version);
+}
+
+TEST(without_temporary_memory_products_are_still_right) {
+    become(132, 90);
+    fail_call("cuMemAllocFromPoolAsync", cudaErrorMemoryAllocation);
+    try_products();
+    fail_call(NULL, 0);
 }
 
 TEST(only_code_with_the_wait_is_launched_early) {
@@ -136,6 +177,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_GPU(shapes_suit_gpus_of_every_size),
         ON_GPU(clusters_are_used_only_where_the_gpu_and_the_code_have_them),
+        ON_GPU(products_suit_other_gpus),
+        ON_GPU(without_temporary_memory_products_are_still_right),
         ON_GPU(only_code_with_the_wait_is_launched_early),
         ON_GPU(without_scratch_memory_the_results_are_still_right),
         ON_GPU(a_failure_gives_a_status_and_leaves_the_handle_usable),

@@ -1,29 +1,10 @@
 /* A program written for cuBLAS and linked against the facade. */
 #include <dlfcn.h>
 
+#include "support/facade.h"
 #include "support/operand.h"
 
-#define CX_NATIVE(result, name, parameters, call) result name parameters;
-#include "expand.h"
 cublasStatus_t cublasSetMathMode_v2(cublasHandle_t handle, cublasMath_t mode);
-
-#define INVALID CUBLAS_STATUS_INVALID_VALUE
-#define UNSUPPORTED CUBLAS_STATUS_NOT_SUPPORTED
-
-/* Calls `name` or name_64. Every typed test runs once each way. */
-static bool wide;
-#define CALL(name, ...) assert_ok(wide ? name##_64(handle, __VA_ARGS__) : name(handle, __VA_ARGS__))
-#define BY_TYPE(S, D, C, Z, ...)                                                                                       \
-    do {                                                                                                               \
-        if (type == CUDA_R_32F)                                                                                        \
-            CALL(S, __VA_ARGS__);                                                                                      \
-        else if (type == CUDA_R_64F)                                                                                   \
-            CALL(D, __VA_ARGS__);                                                                                      \
-        else if (type == CUDA_C_32F)                                                                                   \
-            CALL(C, __VA_ARGS__);                                                                                      \
-        else                                                                                                           \
-            CALL(Z, __VA_ARGS__);                                                                                      \
-    } while (0)
 
 static void for_each_type(size_t count, void (*check)(cudaDataType type, number i)) {
     for (size_t f = 0; f < 2 * count; f++) {

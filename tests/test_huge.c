@@ -89,12 +89,50 @@ TEST(matrices_with_more_than_two_to_the_thirty_two_rows_or_columns) {
     }
 }
 
+TEST(products_with_leading_dimensions_of_two_to_the_thirty) {
+    float *A = allocate_or_skip((size_t)(4 * giga + 8) * sizeof *A);
+    for (int64_t j = 0; j < 5; j++) {
+        poke(CUDA_R_32F, A, j * giga, 1);
+        poke(CUDA_R_32F, A, j * giga + 1, (double)j);
+    }
+    operand *C = new_vector(CUDA_R_32F, OUTPUT, 4, 1, 0);
+    assert_ok(
+        cublasXgemm(handle, CUBLAS_OP_N, CUBLAS_OP_T, 2, 2, 5, &one, A, giga, A, giga, &zero, (float *)C->data, 2));
+    assert_elements(C, 5, 10, 10, 30);
+    assert_ok(
+        cublasXgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, 5, 2, &one, (float *)C->data, 2, A, giga, &zero, A + 4, giga));
+    assert_true(peek(CUDA_R_32F, A, 4 * giga + 5) == 130);
+}
+
+TEST(products_past_two_to_the_thirty_one) {
+    skip_on_emulator();
+    if (uses_cublas())
+        skip();
+    const int64_t count = 2 * giga + 1003;
+    cublasx_half *x = allocate_or_skip(2 * (size_t)(count + 1) * sizeof *x), *y = x + count;
+    operand *factors = VECTOR(CUDA_R_16F, 2, 3, 4, 5), *sums = new_vector(CUDA_R_32F, OUTPUT, 4, 1, 0);
+    const cublasx_half *B = factors->data;
+    assert_cuda(cudaMemsetAsync(x, 0, 2 * (size_t)(count + 1) * sizeof *x, NULL));
+    poke(CUDA_R_16F, x, count - 1, 7);
+    assert_ok(cublasXgemmStridedBatched(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &one, x, 1, 1, B, 1, 0, &zero, y, 1,
+                                        1, count));
+    assert_true(peek(CUDA_R_16F, y, count - 1) == 14);
+    assert_ok(
+        cublasXgemm(handle, CUBLAS_OP_N, CUBLAS_OP_T, 2, 2, count, &one, x, 2, x, 2, &zero, (float *)sums->data, 2));
+    assert_elements(sums, 49, 0, 0, 196);
+    assert_ok(cublasXgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, count / 2, 2, 2, &one, x + 1, count / 2, B, 2, &zero, y,
+                          count / 2));
+    assert_true(peek(CUDA_R_16F, y, count - 2) == 35);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(increments_and_lda_of_two_to_the_thirty, open_handle, release),
         cmocka_unit_test_setup_teardown(vectors_past_two_to_the_thirty_two, open_handle, release),
         cmocka_unit_test_setup_teardown(matrices_with_more_than_two_to_the_thirty_two_rows_or_columns, open_handle,
                                         release),
+        cmocka_unit_test_setup_teardown(products_with_leading_dimensions_of_two_to_the_thirty, open_handle, release),
+        cmocka_unit_test_setup_teardown(products_past_two_to_the_thirty_one, open_handle, release),
     };
     return RUN_ON_GPU(tests);
 }

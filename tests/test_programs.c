@@ -4,8 +4,9 @@
 #define BENCH "cublasx-bench --rotate 0 "
 
 TEST(the_builtin_list_has_the_published_cases) {
-    assert_string_equal(run("cublasx-bench --list | cut -d' ' -f1 | sort | uniq -c | xargs"),
-                        "17 axpy 17 copy 25 dot 39 gemvN 39 gemvT 10 lanczos 25 nrm2 17 scal\n");
+    assert_string_equal(
+        run("cublasx-bench --list | cut -d' ' -f1 | sort | uniq -c | xargs"),
+        "17 axpy 17 copy 25 dot 6 geamT 45 gemmNN 31 gemmTN 47 gemvN 47 gemvT 10 lanczos 25 nrm2 17 scal\n");
 }
 
 TEST(drawn_sizes_follow_the_seed) {
@@ -17,13 +18,14 @@ TEST(every_operation_type_and_option_passes_its_check) {
     const char *output =
         run("printf '%s\\n' 'axpy c 300 0 0 inc-2,off1' 'scal h 300 0 0 dev' 'copy e4m3 300' 'dot z "
             "300 0 0 dev' 'nrm2 b 300 0 0 inc3'"
-            " 'gemvN d 20 30 0 beta1,pad3' 'gemvT e5m2 20 30' 'lanczos s 32' 'lanczos d 32 0 0 dev' > cases;"
+            " 'gemvN d 20 30 0 beta1,pad3' 'gemvT e5m2 20 30' 'lanczos s 32' 'lanczos d 32 0 0 dev'"
+            " 'gemmNT i8 9 8 7' 'gemmTN s 5 6 7 b3,ptr,tf32' 'gemmTT b 5 6 7 b3' 'geamT z 5 6' 'trsmR d 5 6' > cases;"
             "for way in '--api names' '--api x --mode alone' '--api facade --mode graph'; do " BENCH
             "--cases cases --tsv out.tsv $way || exit; done");
     assert_has(output, "cuBLAS was not found, so cublasx is timed alone");
-    assert_has(output, "[8/9] lanczos s 32 0 0 -");
+    assert_has(output, "[8/14] lanczos s 32 0 0 -");
     assert_has(run("cut -f1-8 out.tsv"), "gemv\tgemvN\td\t20\t30\t0\tbeta1,pad3\t5360\n");
-    assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "lanczos d 32 0 0 dev\n");
+    assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "trsmR d 5 6 0 -\n");
 }
 
 TEST(a_wrong_result_is_not_timed_and_fails_the_run) {
@@ -43,10 +45,10 @@ TEST(a_case_file_may_be_typed_loosely) {
 }
 
 TEST(bad_lines_are_reported_with_their_numbers) {
-    const char *output = run_expecting(2, "printf 'dot s 5\\n\\ngemm s 5\\ndot q 5\\ndot s 1,000\\ngemvN s 5\\ndot s 5 "
+    const char *output = run_expecting(2, "printf 'dot s 5\n\nhemm s 5\\ndot q 5\\ndot s 1,000\\ngemvN s 5\\ndot s 5 "
                                           "0 0 pad1\\ndot s 5 0 0 dev inc2\\n' > f; cublasx-bench --cases f");
     assert_lacks(output, "f:1:");
-    const char *const faults[] = {"f:3: \"gemm\"", "f:4: \"q\"",    "f:5: \"1,000\"",
+    const char *const faults[] = {"f:3: \"hemm\"", "f:4: \"q\"",    "f:5: \"1,000\"",
                                   "f:6: \"0\"",    "f:7: \"pad1\"", "f:8: \"inc2\""};
     for (size_t i = 0; i < COUNT(faults); i++)
         assert_has(output, faults[i]);
@@ -65,6 +67,7 @@ TEST(without_a_gpu_it_says_so_and_keeps_old_results) {
 TEST(the_short_examples_print_what_they_say) {
     assert_string_equal(run("multiply"), "5 11 17\n");
     assert_string_equal(run("norm"), "5\n");
+    assert_string_equal(run("row_major"), "9 12 15 19 26 33 29 40 51\n");
     assert_string_equal(run(PRELOADING "LD_LIBRARY_PATH+=:$BUILD/lib /usr/bin/python3 $SOURCE/examples/dot.py"),
                         "32.0\n");
     assert_string_equal(run(PRELOADING "cublasx run ruby $SOURCE/examples/scale.rb"), "[2.0, 4.0, 6.0]\n");

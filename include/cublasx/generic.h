@@ -17,6 +17,7 @@
     qualifier cuComplex *: CUDA_C_32F, qualifier cuDoubleComplex *: CUDA_C_64F, \
     qualifier cublasx_half *: CUDA_R_16F, qualifier cublasx_bfloat16 *: CUDA_R_16BF, \
     qualifier cublasx_fp8_e4m3 *: CUDA_R_8F_E4M3, qualifier cublasx_fp8_e5m2 *: CUDA_R_8F_E5M2
+#define CUBLASX_INTEGER_TAGS_(qualifier) qualifier int8_t *: CUDA_R_8I, qualifier int32_t *: CUDA_R_32I
 /* clang-format on */
 
 /* The tag of an input, and of an output, which may not be const. */
@@ -59,6 +60,48 @@
 
 #define cublasXcopy(handle, n, x, incx, y, incy)                                                                       \
     cublasx_copy(handle, n, x, incx, y, incy, CUBLASX_BOTH_(CUBLASX_IN_(x), CUBLASX_OUT_(y)))
+
+/* gemm also takes integers. Its pointer-array form looks at an array's first element, without evaluating it. */
+#define CUBLASX_FACTOR_(pointer)                                                                                       \
+    _Generic((pointer), CUBLASX_TAGS_(), CUBLASX_TAGS_(const), CUBLASX_INTEGER_TAGS_(), CUBLASX_INTEGER_TAGS_(const))
+#define CUBLASX_PRODUCT_(pointer) _Generic((pointer), CUBLASX_TAGS_(), CUBLASX_INTEGER_TAGS_())
+#define CUBLASX_GEMM_TAGS_(alpha, A, B, beta, C)                                                                       \
+    CUBLASX_BOTH_(CUBLASX_FACTOR_(A), CUBLASX_FACTOR_(B)),                                                             \
+        CUBLASX_REQUIRE_(CUBLASX_PRODUCT_FITS(CUBLASX_FACTOR_(A), CUBLASX_PRODUCT_(C)), CUBLASX_PRODUCT_(C)),          \
+        CUBLASX_REQUIRE_(CUBLASX_FACTOR_(alpha) == CUBLASX_FACTOR_(beta) &&                                            \
+                             CUBLASX_SCALAR_FITS(CUBLASX_PRODUCT_(C), CUBLASX_FACTOR_(alpha)),                         \
+                         CUBLASX_FACTOR_(alpha))
+
+#define cublasXgemm(handle, transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc)                              \
+    cublasx_gemm(handle, transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc,                                 \
+                 CUBLASX_GEMM_TAGS_(alpha, A, B, beta, C))
+
+#define cublasXgemmStridedBatched(handle, transa, transb, m, n, k, alpha, A, lda, stride_a, B, ldb, stride_b, beta, C, \
+                                  ldc, stride_c, batch)                                                                \
+    cublasx_gemm_strided_batched(handle, transa, transb, m, n, k, alpha, A, lda, stride_a, B, ldb, stride_b, beta, C,  \
+                                 ldc, stride_c, batch, CUBLASX_GEMM_TAGS_(alpha, A, B, beta, C))
+
+#define cublasXgemmBatched(handle, transa, transb, m, n, k, alpha, A, lda, B, ldb, beta, C, ldc, batch)                \
+    cublasx_gemm_batched(handle, transa, transb, m, n, k, alpha, (const void *const *)(A), lda,                        \
+                         (const void *const *)(B), ldb, beta, (void *const *)(C), ldc, batch,                          \
+                         CUBLASX_GEMM_TAGS_(alpha, *(A), *(B), beta, *(C)))
+
+/* The tag of an output, which must be a wide type, where two inputs have it too. */
+#define CUBLASX_WIDE_(first, second, output)                                                                           \
+    CUBLASX_REQUIRE_(CUBLASX_IS_WIDE(CUBLASX_OUT_(output)) && CUBLASX_IN_(first) == CUBLASX_OUT_(output) &&            \
+                         CUBLASX_IN_(second) == CUBLASX_OUT_(output),                                                  \
+                     CUBLASX_OUT_(output))
+
+#define cublasXgeam(handle, transa, transb, m, n, alpha, A, lda, beta, B, ldb, C, ldc)                                 \
+    cublasx_geam(handle, transa, transb, m, n, alpha, A, lda, beta, B, ldb, C, ldc,                                    \
+                 CUBLASX_BOTH_(CUBLASX_WIDE_(alpha, A, C), CUBLASX_WIDE_(beta, B, C)))
+
+#define cublasXtrsm(handle, side, uplo, trans, diag, m, n, alpha, A, lda, B, ldb)                                      \
+    cublasx_trsm(handle, side, uplo, trans, diag, m, n, alpha, A, lda, B, ldb, CUBLASX_WIDE_(alpha, A, B))
+
+#define cublasXtrsmBatched(handle, side, uplo, trans, diag, m, n, alpha, A, lda, B, ldb, batch)                        \
+    cublasx_trsm_batched(handle, side, uplo, trans, diag, m, n, alpha, (const void *const *)(A), lda,                  \
+                         (void *const *)(B), ldb, batch, CUBLASX_WIDE_(alpha, *(A), *(B)))
 
 #define cublasXsigned(sign, value) cublasx_signed(sign, value, CUBLASX_IN_(value))
 #define cublasXquotient(sign, top, bottom)                                                                             \

@@ -48,4 +48,11 @@ typedef struct {
 #define CUBLASX_VECTOR_FITS(matrix, vector)                                                                            \
     (CUBLASX_SCALAR_FITS(matrix, vector) || (CUBLASX_IS_FP8(matrix) && CUBLASX_IS_16BIT(vector)))
 
+/* gemm's C has the type of A and B, or is wider. Its scalars fit C as they would a vector. */
+#define CUBLASX_IS_WIDE(t) (CUBLASX_IS_ELEMENT(t) && !CUBLASX_IS_NARROW(t))
+#define CUBLASX_PRODUCT_FITS(input, output)                                                                            \
+    (((CUBLASX_IS_WIDE(input) || CUBLASX_IS_16BIT(input)) && CUBLASX_SCALAR_FITS(input, output)) ||                    \
+     ((input) == CUDA_R_8I && ((output) == CUDA_R_32I || (output) == CUDA_R_32F)) ||                                   \
+     ((input) == CUDA_C_8I && (output) == CUDA_C_32F))
+
 #endif

@@ -174,19 +174,26 @@ CX_DEVICE auto with_companion_type(int tag, Visit visit) {
     return visit(T{});
 }
 
-// Host side: calls select(T{}) with the element type that `type` names.
+// Host side: these call select(T{}) with the element type that `type` names.
 template <typename Select>
-const void *select_kernel(cudaDataType type, Select select) {
+const void *select_wide_kernel(cudaDataType type, Select select) {
     switch (type) {
     case CUDA_R_32F: return select(float{});
     case CUDA_R_64F: return select(double{});
     case CUDA_C_32F: return select(Complex<float>{});
     case CUDA_C_64F: return select(Complex<double>{});
+    default: return nullptr;
+    }
+}
+
+template <typename Select>
+const void *select_kernel(cudaDataType type, Select select) {
+    switch (type) {
     case CUDA_R_16F: return select(Half{});
     case CUDA_R_16BF: return select(Bfloat16{});
     case CUDA_R_8F_E4M3: return select(E4M3{});
     case CUDA_R_8F_E5M2: return select(E5M2{});
-    default: return nullptr;
+    default: return select_wide_kernel(type, select);
     }
 }
 

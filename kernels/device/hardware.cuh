@@ -11,9 +11,11 @@
 #else
 
 #define CX_DEVICE __device__ __forceinline__
-#define CX_KERNEL(blocks_per_sm) __global__ __launch_bounds__(CX_THREADS, blocks_per_sm) void
+#define CX_KERNEL_OF(most_threads, blocks_per_sm) __global__ __launch_bounds__(most_threads, blocks_per_sm) void
+#define CX_IN_PLACE __grid_constant__
 #define CX_SHARED(Type, name, count) __shared__ __align__(16) Type name[count]
 #define CX_UNROLL _Pragma("unroll")
+#define CX_UNROLL_2 _Pragma("unroll 2")
 #define CX_UNROLL_4 _Pragma("unroll 4")
 #define CX_ROLLED _Pragma("unroll 1")
 
@@ -29,6 +31,17 @@ CX_DEVICE unsigned thread_index() {
 }
 CX_DEVICE unsigned block_index() {
     return blockIdx.x;
+}
+CX_DEVICE unsigned block_threads() {
+    return blockDim.x;
+}
+// The shared memory whose size the launch gave, aligned for the copy engine. Hiding the address saves working it out
+// again at every use.
+CX_DEVICE char *dynamic_shared() {
+    extern __shared__ __align__(1024) char memory[];
+    auto address = static_cast<unsigned>(__cvta_generic_to_shared(memory));
+    asm("mov.u32 %0, %0;" : "+r"(address));
+    return static_cast<char *>(__cvta_shared_to_generic(address));
 }
 CX_DEVICE void sync_block() {
     __syncthreads();
@@ -95,6 +108,13 @@ CX_DEVICE Word64 opaque(Word64 value) {
     return value;
 }
 
+// Keeps what is worked out from a value inside the loop that uses it. Hoisted, it would take registers from the sums.
+template <typename Word32>
+CX_DEVICE Word32 afresh(Word32 value) {
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
 // A load from global memory, which the compiler could not tell from an opaque address.
 template <typename T>
 CX_DEVICE T load_element(const T *address) {
@@ -113,6 +133,8 @@ CX_DEVICE T load_element(const T *address) {
         else
             asm volatile("ld.global.u64 %0, [%1];" : "=l"(parts[p]) : "l"(from));
     }
+    if constexpr (alignof(T) == 1 && count == 2)
+        parts[0] |= parts[1] << 8;
     T element;
     memcpy(&element, parts, sizeof element);
     return element;
@@ -172,6 +194,14 @@ CX_DEVICE const void *in_block(const void *shared, [[maybe_unused]] unsigned ran
 CX_DEVICE void back_off() {}
 
 } // namespace cx
+#endif
+
+#define CX_KERNEL(blocks_per_sm) CX_KERNEL_OF(CX_THREADS, blocks_per_sm)
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define CX_HAS_WARPGROUPS 1
+#else
+#define CX_HAS_WARPGROUPS 0
 #endif
 
 namespace cx {

@@ -5,19 +5,25 @@
 
 namespace cx {
 
+// The value of the lane whose number differs in the bits of `lanes`. Every lane of the warp must call this.
+template <typename Value>
+CX_DEVICE Value shuffled(Value value, unsigned lanes) {
+    auto words = bit_cast<Values<uint32_t, sizeof(Value) / 4>>(value);
+    CX_UNROLL
+    for (uint32_t &word : words.at)
+        word = shuffle_xor(word, lanes);
+    return bit_cast<Value>(words);
+}
+
 // Every lane of the warp must call this, and gets its team's sum. A team is at most a warp.
 template <typename Sum>
 CX_DEVICE Sum warp_team_sum(Sum sum, unsigned team_log2) {
-    constexpr int count = sizeof(Sum) / 4;
     if (team_log2 == 0)
         return sum;
     CX_UNROLL
     for (unsigned level = 0; level < 5; level++) {
-        auto words = bit_cast<Values<uint32_t, count>>(sum);
-        CX_UNROLL
-        for (int word = 0; word < count; word++)
-            words.at[word] = shuffle_xor(words.at[word], 1U << level);
-        sum = level < team_log2 ? sum + bit_cast<Sum>(words) : sum;
+        const Sum other = shuffled(sum, 1U << level);
+        sum = level < team_log2 ? sum + other : sum;
     }
     return sum;
 }

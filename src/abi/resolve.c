@@ -2,10 +2,10 @@
 #include <stdatomic.h>
 
 #include "abi/symbols.h"
-#include "abi/tally.h"
 #include "backend/backend.h"
 #include "platform/system.h"
 #include "report/report.h"
+#include "report/tally.h"
 #include "slot.h"
 
 typedef struct {
@@ -97,7 +97,7 @@ cublasx_function cublasx_bind(cublasx_slot *slot, int major) {
     const answer found = answer_for(backend, symbol, major);
     cx_tally *counts = tallies();
     if (counts)
-        counts[symbol - cx_symbols].calls[found.server]++;
+        cx_count_call(&counts[symbol - cx_symbols], found.server, symbol->kind == CX_COMPUTES);
     cx_log(CX_LOG_CALLS, "%s: %s", slot->name, cx_server_name(found.server));
     if (backend && !counts && !cx_logs(CX_LOG_CALLS))
         slot->target = found.function;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "abi/abi.h"
+#include "abi/products.h"
 #include "report/report.h"
 
 /* A program that knows only cuBLAS never asks for our last error, so what it cannot work around goes to stderr, once.
@@ -60,7 +61,6 @@ static void report_missing(const char *name, atomic_flag *said) {
         const int major = 12;                                                                                          \
         return call;                                                                                                   \
     }
-#define CX_FOREIGN(result, name, parameters) STUB(STATUS, name)
 #define CX_FORWARDED STUB
 #include "expand.h"
 

@@ -12,7 +12,8 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     const cx_vectors vectors = cx_vectors_of(problem);
     const cx_scalar alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type);
     if (vectors.incy != 0)
-        return cx_run_update(call, cx_axpy_kernel, problem->vector_type, true, &(cx_update_params){vectors, .alpha = alpha});
+        return cx_run_update(call, cx_axpy_kernel, problem->vector_type, true,
+                             &(cx_update_params){vectors, .alpha = alpha});
 
     cx_reduce_params params = {.vectors = vectors, .result = vectors.y, .alpha = alpha};
     params.vectors.y = NULL;

@@ -15,12 +15,9 @@ static bool is_empty(const cx_problem *problem) {
 }
 
 static bool accepts(const cx_call *call, const cx_problem *problem) {
-    if (problem->trans != CUBLAS_OP_N && problem->trans != CUBLAS_OP_T && problem->trans != CUBLAS_OP_C)
-        return cx_refuse(call, "trans", (int)problem->trans, "be CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C");
-    if (problem->m < 0)
-        return cx_refuse(call, "m", problem->m, "not be negative");
-    if (problem->n < 0)
-        return cx_refuse(call, "n", problem->n, "not be negative");
+    if (!cx_accepts_operation(call, "trans", problem->trans) || !cx_accepts_size(call, "m", problem->m) ||
+        !cx_accepts_size(call, "n", problem->n))
+        return false;
     if (is_empty(problem))
         return true;
     if (problem->lda < problem->m)
@@ -35,6 +32,16 @@ static bool accepts(const cx_call *call, const cx_problem *problem) {
           cx_accepts_vector(call, "x", problem->x, problem->vector_type, x_length(problem), problem->incx)))
         return false;
     return cx_accepts_vector(call, "y", problem->y, problem->vector_type, cx_gemv_outputs(problem), problem->incy);
+}
+
+cublasStatus_t cx_launch_gemv(const cx_queue *queue, cudaDataType matrix_type, bool transposed,
+                              cx_gemv_params *params) {
+    const cx_device *device = &queue->context->device;
+    const size_t bytes = cx_size_of(matrix_type);
+    const void *kernel = transposed ? cx_gemv_t_kernel(matrix_type, cx_shape_gemv_t(device, bytes, params))
+                                    : cx_gemv_n_kernel(matrix_type, cx_shape_gemv_n(device, bytes, params));
+    return cx_launch_sums(queue, kernel, params, &params->exchange, transposed ? params->n : params->m,
+                          cx_size_of(cx_compute_type(matrix_type)));
 }
 
 static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
@@ -68,13 +75,7 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
         .vector_type = (uint8_t)problem.vector_type,
         .conjugate = problem.trans == CUBLAS_OP_C,
     };
-    const cx_device *device = &call->queue.context->device;
-    const cudaDataType type = problem.matrix_type;
-    const void *kernel = problem.trans == CUBLAS_OP_N
-                             ? cx_gemv_n_kernel(type, cx_shape_gemv_n(device, cx_size_of(type), &params))
-                             : cx_gemv_t_kernel(type, cx_shape_gemv_t(device, cx_size_of(type), &params));
-    return cx_launch_sums(&call->queue, kernel, &params, &params.exchange, cx_gemv_outputs(&problem),
-                          cx_size_of(cx_compute_type(type)));
+    return cx_launch_gemv(&call->queue, problem.matrix_type, problem.trans != CUBLAS_OP_N, &params);
 }
 
 const cx_routine cx_gemv = {"gemv", takes_types, accepts, run};

@@ -42,7 +42,7 @@ static layout layout_of(const cx_gemv_params *params, size_t element_bytes) {
     const int64_t common = (params->lda | pack) & -(params->lda | pack); /* gcd(lda, pack) */
     found.packed = true;
     found.pack = pack;
-    found.period = pack >> cx_size_log2((size_t)common);
+    found.period = cx_max(1, pack >> cx_size_log2((size_t)common));
     found.largest_shift = ((int64_t)((uintptr_t)params->A >> size_log2) & (common - 1)) + pack - common;
     found.column_packs = cx_divide_up((params->m + found.largest_shift) << size_log2, CX_PACK_BYTES);
     return found;
@@ -57,10 +57,7 @@ static uint8_t team_log2_for(int64_t outputs, int64_t terms) {
 }
 
 static int64_t power_of_two_above(int64_t least) {
-    int64_t power = 1;
-    while (power < least)
-        power *= 2;
-    return power;
+    return INT64_C(1) << cx_log2_above(least);
 }
 
 static int64_t resident_blocks(const cx_device *device) {
@@ -96,11 +93,15 @@ static int64_t resident_cluster_blocks(const cx_device *device) {
     return resident_blocks(device) * 15 / 16;
 }
 
-/* Splits each tile's sums so that the blocks fill the GPU once, into no more than `useful` parts. */
-static void split_in_scratch(const cx_device *device, const layout *matrix, int64_t outputs, int64_t useful,
+/* As many as fill the GPU once, beside the gatherers. */
+static int64_t resident_workers(const cx_device *device) {
+    return cx_max(resident_blocks(device) - CX_GATHERERS, resident_blocks(device) / 2);
+}
+
+/* Splits each tile's sums into no more than `useful` parts, and no more than make `blocks` blocks. */
+static void split_in_scratch(const layout *matrix, int64_t outputs, int64_t useful, int64_t blocks,
                              cx_gemv_params *params) {
     const int64_t packs = matrix->column_packs * params->n;
-    const int64_t blocks = cx_max(resident_blocks(device) - CX_GATHERERS, resident_blocks(device) / 2);
     const int64_t affordable = cx_max(FEW_SPLITS * outputs, cx_max(CHEAP_PARTIALS, packs / CX_THREADS));
     const int64_t partials = cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes, affordable);
     const int64_t splits = cx_max(1, cx_min(cx_min(useful, blocks / params->tiles), partials / outputs));
@@ -118,7 +119,8 @@ static void arrange_threads(int64_t lanes, int64_t multiple, cx_gemv_params *par
 
 /* Narrow tiles need few splits, which suits small matrices; wide ones suit DRAM, which matters more as they grow, and
  * lose less to the shift. A matrix with few columns gets tiles wide enough that threads have a whole batch. */
-static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns, int64_t load, bool narrowest) {
+static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_t columns, int64_t load,
+                           bool narrowest) {
     const int64_t shifted = matrix->largest_shift ? 2 : 1;
     const int64_t least = (narrowest ? 4 : load < LARGE_LOAD ? 8 : 16) * shifted;
     const int64_t a_tile_each = power_of_two_above(matrix->column_packs / device->multiprocessors);
@@ -130,8 +132,7 @@ static int64_t lanes_for_n(const cx_device *device, const layout *matrix, int64_
     return cx_min(cx_min(cx_max(cx_max(narrow, wide), whole), matrix->column_packs), CX_THREADS / matrix->period);
 }
 
-static void tile_for_n(const cx_device *device, const layout *matrix, int64_t load, bool narrowest, cx_gemv_params *params) {
-    const int64_t lanes = lanes_for_n(device, matrix, params->n, load, narrowest);
+static void tile_for_n(const layout *matrix, int64_t lanes, cx_gemv_params *params) {
     arrange_threads(lanes, matrix->period, params);
     params->tile_rows =
         (uint16_t)(lanes == matrix->column_packs ? params->m : (lanes - (matrix->largest_shift > 0)) * matrix->pack);
@@ -144,12 +145,35 @@ static void tile_for_n(const cx_device *device, const layout *matrix, int64_t lo
 static bool shape_n_in_clusters(const cx_device *device, const layout *matrix, int64_t load, cx_gemv_params *params) {
     if (load >= (matrix->largest_shift ? MIDDLE_LOAD / 2 : MIDDLE_LOAD))
         return false;
-    tile_for_n(device, matrix, load,
-               load < TINY_LOAD * matrix->sum_bytes / (int64_t)sizeof(float) || matrix->pack == CX_PACK_BYTES, params);
+    const bool narrowest =
+        load < TINY_LOAD * matrix->sum_bytes / (int64_t)sizeof(float) || matrix->pack == CX_PACK_BYTES;
+    tile_for_n(matrix, lanes_for_n(device, matrix, params->n, load, narrowest), params);
     const int64_t blocks =
         load < LIGHT_LOAD || matrix->largest_shift ? device->multiprocessors * 5 / 4 : resident_cluster_blocks(device);
     const int64_t useful = cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD / 2);
     return split_in_clusters(device, matrix, params->m, params->tile_rows, useful, blocks, params);
+}
+
+/* Sums as wide as a pack are dear to gather in scratch, so they stay in clusters: of narrow tiles split in two, or for
+ * a large matrix, of wide tiles at two blocks a multiprocessor. */
+static bool shape_widest_n(const cx_device *device, const layout *matrix, int64_t load, cx_gemv_params *params) {
+    if (matrix->sum_bytes < CX_PACK_BYTES || load < MIDDLE_LOAD)
+        return false;
+    const bool is_large = load >= LARGE_LOAD;
+    tile_for_n(matrix, is_large ? lanes_for_n(device, matrix, params->n, load, false) : cx_min(8, params->m), params);
+    const int64_t blocks = 2 * (is_large ? device->multiprocessors : resident_workers(device));
+    return split_in_clusters(device, matrix, params->m, params->tile_rows, is_large ? CX_MAX_CLUSTER : 2, blocks,
+                             params) &&
+           params->exchange.workers >= (uint32_t)device->multiprocessors * 7 / 4;
+}
+
+static void shape_n_in_scratch(const cx_device *device, const layout *matrix, int64_t load, cx_gemv_params *params) {
+    tile_for_n(matrix, lanes_for_n(device, matrix, params->n, load, load < SMALL_LOAD), params);
+    /* Where one round of long blocks would leave many places empty, more and shorter ones end closer together. */
+    const int64_t places = resident_workers(device);
+    const bool is_uneven = load >= MIDDLE_LOAD && params->tiles < places && places % params->tiles > places / 8;
+    split_in_scratch(matrix, params->m, cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD),
+                     is_uneven ? resident_blocks(device) * 7 / 4 : places, params);
 }
 
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
@@ -158,11 +182,8 @@ bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_para
     if (matrix.period >= 8 && params->n < 3 * matrix.period)
         matrix = layout_by_element(params, element_bytes);
     const int64_t load = load_of(device, &matrix, params->n);
-    if (!shape_n_in_clusters(device, &matrix, load, params)) {
-        tile_for_n(device, &matrix, load, load < SMALL_LOAD, params);
-        split_in_scratch(device, &matrix, params->m,
-                         cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD), params);
-    }
+    if (!shape_n_in_clusters(device, &matrix, load, params) && !shape_widest_n(device, &matrix, load, params))
+        shape_n_in_scratch(device, &matrix, load, params);
     return matrix.packed;
 }
 
@@ -181,14 +202,13 @@ bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_para
     /* Short columns share cache lines, so a block takes neighbours. Long ones leave too few groups for every shift. */
     const int64_t step = lanes >= CX_WARP || CX_THREADS / lanes < matrix.period ? matrix.period : 1;
     arrange_threads(lanes, matrix.period / step, params);
-    while (1 << params->step_log2 < step)
-        params->step_log2++;
+    params->step_log2 = (uint8_t)cx_log2_above(step);
     const int64_t tile_columns = params->groups * batch;
     params->tiles = (uint32_t)(cx_divide_up(params->n, tile_columns * step) * step);
     params->team_log2 = team_log2_for(tile_columns, lanes);
     const int64_t useful = cx_divide_up(matrix.column_packs, lanes * 2);
     if (load_of(device, &matrix, params->n) >= MIDDLE_LOAD ||
         !split_in_clusters(device, &matrix, params->n, tile_columns, useful, resident_cluster_blocks(device), params))
-        split_in_scratch(device, &matrix, params->n, useful, params);
+        split_in_scratch(&matrix, params->n, useful, resident_workers(device), params);
     return matrix.packed;
 }

@@ -30,9 +30,10 @@ cx_vectors cx_vector_in_place(const cx_problem *problem) {
     return (cx_vectors){.y = given.x, .packs = given.packs, .incy = given.incx};
 }
 
-cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type, bool reads_both, cx_update_params *params) {
-    const cx_sweep_shape shape = cx_shape_update(&call->queue.context->device, cx_size_of(type),
-                                                 reads_both, &params->vectors);
+cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type, bool reads_both,
+                             cx_update_params *params) {
+    const cx_sweep_shape shape =
+        cx_shape_update(&call->queue.context->device, cx_size_of(type), reads_both, &params->vectors);
     return cx_launch(&call->queue, kernel(type, shape.packed), params, shape.blocks);
 }
 

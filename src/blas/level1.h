@@ -21,7 +21,8 @@ cx_vectors cx_vectors_of(const cx_problem *problem);
 cx_vectors cx_vector_in_place(const cx_problem *problem);
 
 /* Writes each element of y, after reading one vector or both. */
-cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type, bool reads_both, cx_update_params *params);
+cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type, bool reads_both,
+                             cx_update_params *params);
 
 /* Queues a reduction whose params->result is set. */
 cublasStatus_t cx_queue_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,

@@ -10,7 +10,8 @@ static bool align_packs(size_t element_bytes, cx_vectors *vectors) {
         x & (element_bytes - 1))
         return false;
     const int size_log2 = cx_size_log2(element_bytes);
- const int64_t size = (int64_t)element_bytes, head = cx_min(vectors->packs, (int64_t)(-y % CACHE_LINE_BYTES) >> size_log2);
+    const int64_t size = (int64_t)element_bytes,
+                  head = cx_min(vectors->packs, (int64_t)(-y % CACHE_LINE_BYTES) >> size_log2);
     const int64_t bytes = (vectors->packs - head) * size;
     vectors->head = (uint8_t)head;
     vectors->packs = bytes / CX_PACK_BYTES;
@@ -37,6 +38,7 @@ cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes,
     /* Sharing out costs about a microsecond, more than a second round does. One place is left for the gatherer. */
     if (tiles <= 2)
         return (cx_sweep_shape){packed, 1};
-    const int64_t most = cx_min(CX_MAX_PARTIALS, (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1);
+    const int64_t most =
+        cx_min(CX_MAX_PARTIALS, (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1);
     return (cx_sweep_shape){packed, (uint32_t)(tiles <= most ? tiles : cx_divide_up(tiles, cx_divide_up(tiles, most)))};
 }

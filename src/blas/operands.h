@@ -14,6 +14,15 @@ bool cx_scalar_fits_vectors(const cx_problem *problem);
 bool cx_refuse(const cx_call *call, const char *name, int64_t value, const char *rule);
 bool cx_refuse_because(const cx_call *call, const char *name, const char *fault);
 
+static inline bool cx_accepts_operation(const cx_call *call, const char *name, cublasOperation_t operation) {
+    return (unsigned)operation <= CUBLAS_OP_C ||
+           cx_refuse(call, name, (int)operation, "be CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C");
+}
+
+static inline bool cx_accepts_size(const cx_call *call, const char *name, int64_t size) {
+    return size >= 0 || cx_refuse(call, name, size, "not be negative");
+}
+
 static inline bool cx_accepts_pointer(const cx_call *call, const char *name, const void *pointer, cudaDataType type) {
     if (!pointer)
         return cx_refuse_because(call, name, "is NULL");
@@ -27,14 +36,14 @@ static inline bool cx_accepts_extent(const cx_call *call, const char *name, doub
            cx_refuse_because(call, name, "would be larger than any memory with these sizes and strides");
 }
 
-static inline bool cx_accepts_vector(const cx_call *call, const char *name, const void *vector, cudaDataType type, int64_t n,
-                       int64_t increment) {
+static inline bool cx_accepts_vector(const cx_call *call, const char *name, const void *vector, cudaDataType type,
+                                     int64_t n, int64_t increment) {
     return cx_accepts_pointer(call, name, vector, type) &&
            cx_accepts_extent(call, name, (double)(n - 1) * (increment ? fabs((double)increment) : 1), type);
 }
 
-static inline bool cx_accepts_matrix(const cx_call *call, const char *name, const void *matrix, cudaDataType type, int64_t m,
-                       int64_t n, int64_t ld) {
+static inline bool cx_accepts_matrix(const cx_call *call, const char *name, const void *matrix, cudaDataType type,
+                                     int64_t m, int64_t n, int64_t ld) {
     return cx_accepts_pointer(call, name, matrix, type) &&
            cx_accepts_extent(call, name, (double)(n - 1) * (double)ld + (double)m, type);
 }

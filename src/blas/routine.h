@@ -10,6 +10,9 @@ typedef struct {
     cx_queue queue;
     bool device_scalars;
     bool is_fused; /* alpha and beta point to cublasx_scalars, and the pointer mode is only the result's */
+    /* Only level 3 routines are given these. */
+    cublasMath_t math_mode;
+    cx_workspace workspace;
 } cx_call;
 
 /* The arguments as the caller gave them. Those that a routine does not take are zero. */
@@ -32,6 +35,9 @@ typedef struct {
 
 extern const cx_routine cx_gemv, cx_axpy, cx_dot, cx_dotu, cx_nrm2, cx_scal, cx_copy;
 extern const cx_routine cx_axpby, cx_axpy_dot, cx_axpy_nrm2, cx_gemv_dot, cx_normalize;
+
+/* `params` has all but the launch's shape. */
+cublasStatus_t cx_launch_gemv(const cx_queue *queue, cudaDataType matrix_type, bool transposed, cx_gemv_params *params);
 
 /* The length of a gemv's y. */
 static inline int64_t cx_gemv_outputs(const cx_problem *problem) {

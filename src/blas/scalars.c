@@ -44,7 +44,8 @@ cx_scalar cx_scalar_from(const cx_call *call, const void *scalar, cudaDataType t
     return (cx_scalar){{cx_bits_at(scalar, cx_size_of(type)), second_word}, .type = (uint8_t)type};
 }
 
-static bool is_known(const cx_call *call, const void *scalar, cudaDataType type, bool (*holds)(const void *, cudaDataType)) {
+static bool is_known(const cx_call *call, const void *scalar, cudaDataType type,
+                     bool (*holds)(const void *, cudaDataType)) {
     if (!call->is_fused)
         return !call->device_scalars && holds(scalar, type);
     const cx_scalar value = from_described(scalar, type);

@@ -2,16 +2,29 @@
 #ifndef CUBLASX_SHAPES_H
 #define CUBLASX_SHAPES_H
 
+#include <float.h>
+#include <string.h>
+
 #include "stream/launch.h"
 
 static inline int64_t cx_divide_up(int64_t a, int64_t b) {
     return (a + b - 1) / b;
+}
+static inline int64_t cx_shift_up(int64_t a, int log2) {
+    return (a + (INT64_C(1) << log2) - 1) >> log2;
 }
 static inline int64_t cx_min(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 static inline int64_t cx_max(int64_t a, int64_t b) {
     return a > b ? a : b;
+}
+
+/* Of the least power of two that is at least this, which must be below 2^53. It is a double's exponent. */
+static inline int cx_log2_above(int64_t least) {
+    uint64_t bits = 0;
+    memcpy(&bits, &(double){(double)(least - 1)}, sizeof bits);
+    return least > 1 ? (int)(bits >> (DBL_MANT_DIG - 1)) + DBL_MIN_EXP - 1 : 0;
 }
 
 /* Of a power of two up to 16. A shift by this is many times quicker than a division by the size. */

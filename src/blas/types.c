@@ -3,15 +3,22 @@
 #include <math.h>
 
 const cx_type_facts cx_types[] = {
-    [CUDA_R_32F] = {"float", 4, 4, 23},         [CUDA_R_64F] = {"double", 8, 8, 52},
-    [CUDA_C_32F] = {"complex float", 8, 4, 23}, [CUDA_C_64F] = {"complex double", 16, 8, 52},
-    [CUDA_R_16F] = {"half", 2, 2, 10},          [CUDA_R_16BF] = {"bfloat16", 2, 2, 7},
-    [CUDA_R_8F_E4M3] = {"fp8 e4m3", 1, 1, 3},   [CUDA_R_8F_E5M2] = {"fp8 e5m2", 1, 1, 2},
-    [CUDA_R_8I] = {"int8", 1, 1, 0}, [CUDA_C_8I] = {"complex int8", 2, 1, 0}, [CUDA_R_32I] = {"int32", 4, 4, 0},
+    [CUDA_R_32F] = {"float", 4, 4, 23},
+    [CUDA_R_64F] = {"double", 8, 8, 52},
+    [CUDA_C_32F] = {"complex float", 8, 4, 23},
+    [CUDA_C_64F] = {"complex double", 16, 8, 52},
+    [CUDA_R_16F] = {"half", 2, 2, 10},
+    [CUDA_R_16BF] = {"bfloat16", 2, 2, 7},
+    [CUDA_R_8F_E4M3] = {"fp8 e4m3", 1, 1, 3},
+    [CUDA_R_8F_E5M2] = {"fp8 e5m2", 1, 1, 2},
+    [CUDA_R_8I] = {"int8", 1, 1, 0},
+    [CUDA_C_8I] = {"complex int8", 2, 1, 0},
+    [CUDA_R_32I] = {"int32", 4, 4, 0},
 };
 
 const char *cx_type_name(cudaDataType type) {
-    return (size_t)type < sizeof cx_types / sizeof *cx_types && cx_types[type].name ? cx_types[type].name : "not an element type";
+    return (size_t)type < sizeof cx_types / sizeof *cx_types && cx_types[type].name ? cx_types[type].name
+                                                                                    : "not an element type";
 }
 
 static uint64_t sign_bit(cudaDataType type) {
@@ -28,7 +35,8 @@ static bool is_zero_part(const void *part, cudaDataType type) {
 }
 
 static bool is_real(const void *value, cudaDataType type) {
-    return cx_types[type].bytes == cx_types[type].part_bytes || is_zero_part((const char *)value + cx_types[type].part_bytes, type);
+    return cx_types[type].bytes == cx_types[type].part_bytes ||
+           is_zero_part((const char *)value + cx_types[type].part_bytes, type);
 }
 
 bool cx_is_zero(const void *value, cudaDataType type) {

@@ -12,9 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "abi/tally.h"
 #include "backend/settings.h"
 #include "cli/cli.h"
+#include "report/tally.h"
 
 enum { EXIT_CANNOT_START = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 

@@ -15,6 +15,7 @@ struct cublasContext {
     cublasPointerMode_t pointer_mode;
     cublasAtomicsMode_t atomics_mode;
     cublasMath_t math_mode;
+    cx_workspace workspace;
 };
 
 static cublasStatus_t check_handle(const cx_backend *backend, cublasHandle_t handle, const char *function) {
@@ -62,6 +63,17 @@ cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, 
     return cx_cublas_result(status, "cublasGetStream");
 }
 
+cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t handle, cx_call *call) {
+    const cublasStatus_t status = cx_read_handle(backend, handle, call);
+    if (status)
+        return status;
+    if (backend->vendor)
+        return cx_cublas_result(backend->vendor->call.cublasGetMathMode(handle, &call->math_mode), "cublasGetMathMode");
+    call->math_mode = handle->math_mode;
+    call->workspace = handle->workspace;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
 cublasStatus_t cublasx_create(cublasHandle_t *handle) {
     if (!handle)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_create: handle is NULL");
@@ -107,8 +119,10 @@ cublasStatus_t cublasx_destroy(cublasHandle_t handle) {
     ON_HANDLE(NULL, cublasDestroy_v2, (handle), free(handle));
 }
 
+/* As in cuBLAS, this forgets the workspace, which the old stream may still be using. */
 cublasStatus_t cublasx_set_stream(cublasHandle_t handle, cudaStream_t stream) {
-    ON_HANDLE(NULL, cublasSetStream_v2, (handle, stream), handle->stream = stream);
+    ON_HANDLE(NULL, cublasSetStream_v2, (handle, stream),
+              (handle->stream = stream, handle->workspace = (cx_workspace){0}));
 }
 
 cublasStatus_t cublasx_get_stream(cublasHandle_t handle, cudaStream_t *stream) {
@@ -139,7 +153,7 @@ cublasStatus_t cublasx_get_math_mode(cublasHandle_t handle, cublasMath_t *mode) 
     ON_HANDLE(if_null(mode), cublasGetMathMode, (handle, mode), *mode = handle->math_mode);
 }
 
-/* Our kernels need no workspace. */
 cublasStatus_t cublasx_set_workspace(cublasHandle_t handle, void *workspace, size_t bytes) {
-    ON_HANDLE(NULL, cublasSetWorkspace_v2, (handle, workspace, bytes), (void)0);
+    ON_HANDLE(NULL, cublasSetWorkspace_v2, (handle, workspace, bytes),
+              (handle->workspace = (cx_workspace){workspace, workspace ? bytes : 0}));
 }

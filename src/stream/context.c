@@ -39,12 +39,20 @@ static CUresult describe(cx_context *context) {
     CUresult result = cx_driver.CtxGetCurrent(&context->handle);
     if (!result)
         result = cx_driver.CtxGetDevice(&device);
-    if (!result)
-        result = cx_driver.DeviceGetAttribute(&context->device.multiprocessors,
-                                              CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
-    if (!result)
-        result =
-            cx_driver.DeviceGetAttribute(&context->device.has_clusters, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, device);
+    const struct {
+        int *value;
+        CUdevice_attribute attribute;
+    } facts[] = {
+        {&context->device.multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
+        {&context->device.has_clusters, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH},
+        {&context->device.block_shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN},
+        {&context->device.multiprocessor_shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR},
+        {&context->device.major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
+        {&context->device.double_ratio, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO},
+    };
+    for (size_t i = 0; i < sizeof facts / sizeof *facts && !result; i++)
+        result = cx_driver.DeviceGetAttribute(facts[i].value, facts[i].attribute, device);
+    context->temporaries.device = device;
     return result;
 }
 
@@ -57,6 +65,7 @@ static cublasStatus_t add_context(unsigned long long id, cx_context **added) {
                             .id = id,
                             .functions.mutex = CX_MUTEX_INIT,
                             .scratch.mutex = CX_MUTEX_INIT,
+                            .temporaries.mutex = CX_MUTEX_INIT,
                             .mailboxes.mutex = CX_MUTEX_INIT};
     cublasStatus_t status = cx_driver_result(describe(context), "read the GPU's properties");
     if (!status)
@@ -127,8 +136,10 @@ static CUresult drain(cx_context *context, void (*visit)(unsigned long long id))
         return result;
     result = cx_driver.CtxSynchronize();
     visit(context->id);
-    if (!result)
+    if (!result) {
         cx_scratch_free_idle(&context->scratch);
+        cx_temporaries_free(&context->temporaries);
+    }
     cx_driver.CtxPopCurrent(&(CUcontext){NULL});
     return result;
 }

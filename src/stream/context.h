@@ -5,11 +5,15 @@
 #include "stream/functions.h"
 #include "stream/mailbox.h"
 #include "stream/scratch.h"
+#include "stream/temporaries.h"
 
 /* All that launch shapes may depend on, so that one GPU model always gives the same bits. */
 typedef struct {
     int multiprocessors;
     int has_clusters;
+    int block_shared_bytes, multiprocessor_shared_bytes;
+    int major;        /* of its compute capability */
+    int double_ratio; /* how many times slower than floats doubles are */
 } cx_device;
 
 typedef struct cx_context {
@@ -19,6 +23,7 @@ typedef struct cx_context {
     cx_device device;
     cx_function_cache functions;
     cx_scratch_pool scratch;
+    cx_temporary_pool temporaries;
     cx_mailboxes mailboxes;
 } cx_context;
 
@@ -31,7 +36,7 @@ unsigned long long cx_current_context_id(void);
 /* False once the context has been destroyed or its device reset. */
 bool cx_context_is_alive(unsigned long long id);
 
-/* For each context that is alive: makes it current, waits for its work, calls `visit`, and frees its idle scratch. */
+/* For each context that is alive: makes it current, waits for its work, calls `visit`, and frees its idle memory. */
 cublasStatus_t cx_drain_contexts(void (*visit)(unsigned long long id));
 
 #endif

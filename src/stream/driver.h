@@ -19,10 +19,16 @@
     F(CtxPopCurrent, 4000)                                                                                             \
     F(CtxSynchronize, 2000)                                                                                            \
     F(FuncGetAttribute, 2020)                                                                                          \
+    F(FuncSetAttribute, 9000)                                                                                          \
     F(LaunchKernelEx, 11060)                                                                                           \
     F(MemAlloc, 3020)                                                                                                  \
     F(MemFree, 3020)                                                                                                   \
     F(MemHostAlloc, 2020)                                                                                              \
+    F(MemPoolCreate, 11020)                                                                                            \
+    F(MemPoolSetAttribute, 11020)                                                                                      \
+    F(MemPoolDestroy, 11020)                                                                                           \
+    F(MemAllocFromPoolAsync, 11020)                                                                                    \
+    F(MemFreeAsync, 11020)                                                                                             \
     F(MemsetD8Async, 3020)                                                                                             \
     F(PointerGetAttributes, 7000)                                                                                      \
     F(StreamGetId, 12000)                                                                                              \
@@ -30,6 +36,7 @@
     F(StreamQuery, 2000)                                                                                               \
     F(StreamSynchronize, 2000)                                                                                         \
     F(StreamWaitEvent, 3020)                                                                                           \
+    F(TensorMapEncodeTiled, 12000)                                                                                     \
     F(EventCreate, 2000)                                                                                               \
     F(EventDestroy, 4000)                                                                                              \
     F(EventQuery, 2000)                                                                                                \

@@ -6,15 +6,24 @@
 /* The first PTX target with the wait, and the first driver that can capture such a launch in a graph. */
 enum { EARLY_START_TARGET = 90, EARLY_START_DRIVER = 12030 };
 
-static cublasStatus_t load(const void *entry, cx_function *function) {
+static cublasStatus_t load(const void *entry, int shared_bytes, cx_function *function) {
     const CUstreamCaptureMode mode = cx_ignore_captures();
-    int target = 0;
+    int target = 0, most_threads = 0;
     cublasStatus_t status = cx_runtime_result(cudaGetFuncBySymbol(&function->function, entry), "load a kernel");
-    /* The target that the code was written for, not the GPU's: older code on a newer GPU has no wait in it. */
-    if (!status)
-        status = cx_driver_result(
-            cx_driver.FuncGetAttribute(&target, CU_FUNC_ATTRIBUTE_PTX_VERSION, function->function), "load a kernel");
+    if (!status) {
+        CUresult result = cx_driver.FuncGetAttribute(&target, CU_FUNC_ATTRIBUTE_PTX_VERSION, function->function);
+        if (!result)
+            result =
+                cx_driver.FuncGetAttribute(&most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function->function);
+        if (!result && shared_bytes)
+            result = cx_driver.FuncSetAttribute(function->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                shared_bytes);
+        status = cx_driver_result(result, "load a kernel");
+    }
     cx_heed_captures(mode);
+    function->target = (int16_t)target;
+    function->most_threads = (int16_t)most_threads;
+    /* Older code on a newer GPU has no wait in it. */
     function->can_start_early = target >= EARLY_START_TARGET && cx_driver.version >= EARLY_START_DRIVER;
     return status;
 }
@@ -30,13 +39,13 @@ static struct cx_function_slot *slot_for(cx_function_cache *cache, const void *e
     return NULL;
 }
 
-cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, cx_function *function) {
+cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, int shared_bytes, cx_function *function) {
     struct cx_function_slot *slot = slot_for(cache, entry);
     if (slot && slot->entry == entry) {
         *function = slot->function;
         return CUBLAS_STATUS_SUCCESS;
     }
-    const cublasStatus_t status = load(entry, function);
+    const cublasStatus_t status = load(entry, shared_bytes, function);
     cx_lock(&cache->mutex);
     slot = slot_for(cache, entry);
     if (!status && slot && !slot->entry) {

@@ -7,7 +7,8 @@
 
 typedef struct {
     CUfunction function;
-    bool can_start_early; /* it was compiled with the wait for its predecessor */
+    int16_t target, most_threads; /* the target that the code was written for, such as 80, and not the GPU's */
+    bool can_start_early;         /* it was compiled with the wait for its predecessor */
 } cx_function;
 
 enum { CX_FUNCTION_SLOTS = 509 };
@@ -20,7 +21,8 @@ typedef struct {
     } slots[CX_FUNCTION_SLOTS];
 } cx_function_cache;
 
-/* `entry` comes from kernels.h. The cache's context must be current. */
-cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, cx_function *function);
+/* `entry` comes from kernels.h or level3.h. `shared_bytes` is the most that a launch of it will ever ask for. The
+ * cache's context must be current. */
+cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, int shared_bytes, cx_function *function);
 
 #endif

@@ -1,31 +1,43 @@
 #include "stream/launch.h"
 
-/* `cluster` is 0 for a launch without clusters. */
-static CUresult try_launch(const cx_queue *queue, cx_function kernel, void *params, uint32_t blocks, uint32_t cluster) {
+static CUresult try_launch(const cx_queue *queue, cx_function kernel, void *params, cx_grid grid) {
     CUlaunchAttribute attributes[] = {
         {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
          .value.programmaticStreamSerializationAllowed = 1},
-        {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {cluster, 1, 1}}};
-    const CUlaunchConfig config = {.gridDimX = blocks,
+        {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {grid.cluster, 1, 1}}};
+    const CUlaunchConfig config = {.gridDimX = grid.blocks,
                                    .gridDimY = 1,
                                    .gridDimZ = 1,
-                                   .blockDimX = CX_THREADS,
+                                   .blockDimX = grid.threads,
                                    .blockDimY = 1,
                                    .blockDimZ = 1,
+                                   .sharedMemBytes = grid.shared_bytes,
                                    .hStream = queue->stream,
                                    .attrs = attributes,
-                                   .numAttrs = cluster ? 2 : kernel.can_start_early};
+                                   .numAttrs = grid.cluster > 1 ? 2 : kernel.can_start_early};
     return cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL);
 }
 
 static cublasStatus_t launch(const cx_queue *queue, cx_function kernel, void *params, uint32_t blocks) {
-    return cx_driver_result(try_launch(queue, kernel, params, blocks, 0), "launch a kernel");
+    return cx_driver_result(try_launch(queue, kernel, params, (cx_grid){.blocks = blocks, .threads = CX_THREADS}),
+                            "launch a kernel");
 }
 
 cublasStatus_t cx_launch(const cx_queue *queue, const void *entry, void *params, uint32_t blocks) {
     cx_function kernel;
-    const cublasStatus_t status = cx_find_function(&queue->context->functions, entry, &kernel);
+    const cublasStatus_t status = cx_find_function(&queue->context->functions, entry, 0, &kernel);
     return status ? status : launch(queue, kernel, params, blocks);
+}
+
+cublasStatus_t cx_launch_grid(const cx_queue *queue, const void *entry, void *params, cx_grid grid) {
+    cx_function kernel;
+    const cublasStatus_t status =
+        cx_find_function(&queue->context->functions, entry, queue->context->device.block_shared_bytes, &kernel);
+    if (status)
+        return status;
+    const CUresult result = try_launch(queue, kernel, params, grid);
+    return result == CUDA_ERROR_INVALID_CLUSTER_SIZE ? CX_NO_ROOM_FOR_CLUSTER
+                                                     : cx_driver_result(result, "launch a kernel");
 }
 
 /* Returns how many blocks gather. A thread takes a few partials, and more if the gatherers would crowd out workers.
@@ -44,12 +56,13 @@ static uint32_t plan_gatherers(cx_exchange *exchange, int64_t outputs) {
 cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *params, cx_exchange *exchange,
                               int64_t outputs, size_t partial_bytes) {
     cx_function kernel;
-    cublasStatus_t status = cx_find_function(&queue->context->functions, entry, &kernel);
+    cublasStatus_t status = cx_find_function(&queue->context->functions, entry, 0, &kernel);
     if (status)
         return status;
     /* Code that can start early is new enough for clusters. A slice of a GPU may still be too small for one. */
     if (exchange->in_cluster && kernel.can_start_early) {
-        const CUresult result = try_launch(queue, kernel, params, exchange->workers, exchange->splits);
+        const CUresult result =
+            try_launch(queue, kernel, params, (cx_grid){exchange->workers, CX_THREADS, 0, exchange->splits});
         if (result != CUDA_ERROR_INVALID_CLUSTER_SIZE)
             return cx_driver_result(result, "launch a kernel");
     }
@@ -57,8 +70,9 @@ cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *pa
 
     cx_scratch_pool *pool = &queue->context->scratch;
     cx_scratch scratch;
-    if (exchange->splits == 1 ||
-        !cx_scratch_acquire(pool, queue->stream, (size_t)outputs * exchange->splits * partial_bytes, &scratch)) {
+    if (exchange->splits <= 1)
+        return launch(queue, kernel, params, exchange->workers);
+    if (!cx_scratch_acquire(pool, queue->stream, (size_t)outputs * exchange->splits * partial_bytes, &scratch)) {
         exchange->workers /= exchange->splits;
         exchange->splits = 1;
         return launch(queue, kernel, params, exchange->workers);

@@ -3,6 +3,7 @@
 #define CUBLASX_FORWARD_H
 
 #include "blas/routine.h"
+#include "report/report.h"
 #include "vendor/functions.h"
 
 typedef struct {
@@ -10,6 +11,11 @@ typedef struct {
     cublasHandle_t handle; /* NULL only asks whether cuBLAS has a function */
     cublasStatus_t status;
 } cx_forwarding;
+
+/* Whether cuBLAS has `function`; calls it too if the cx_forwarding `to` has a handle. */
+#define CX_FORWARD(function, ...)                                                                                      \
+    (to->cublas->function &&                                                                                           \
+     (!to->handle || (to->status = cx_cublas_result(to->cublas->function(to->handle, __VA_ARGS__), #function), true)))
 
 /* False if this cuBLAS has no function for the problem's types. Otherwise calls it and sets the status. */
 typedef bool cx_forwarder(cx_forwarding *to, const cx_problem *problem);

@@ -3,6 +3,7 @@
 
 #include "blas/types.h"
 #include "report/report.h"
+#include "x/matrix_serve.h"
 #include "x/serve.h"
 
 enum { GEMV, AXPY, DOT, DOTU, NRM2, SCAL, COPY, AXPBY, AXPY_DOT, AXPY_NRM2, GEMV_DOT, NORMALIZE, ROUTE_COUNT };
@@ -127,6 +128,13 @@ cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_
                                                                          : cx_compute_type(vector_type)};
         if (strcmp(routine, routes[route].own->name) == 0)
             return cx_route_backend(&routes[route], &types, backend);
+    }
+    const cx_matrix_route *const matrix_routes[] = {&cx_gemm_route, &cx_geam_route, &cx_trsm_route};
+    for (size_t route = 0; route < sizeof matrix_routes / sizeof(void *); route++) {
+        const cx_matrix_problem types = {
+            .batch = 1, .input_type = matrix_type, .output_type = vector_type, .scalar_type = scalar_type};
+        if (strcmp(routine, matrix_routes[route]->own->name) == 0)
+            return cx_matrix_route_backend(matrix_routes[route], &types, backend);
     }
     return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_routine_backend: routine is \"%s\", which is not an X routine",
                    routine);

@@ -5,6 +5,7 @@
 #include "blas/operands.h"
 #include "handle/handle.h"
 #include "report/report.h"
+#include "report/tally.h"
 #include "stream/memory.h"
 
 static cublasStatus_t check_types(const cx_routine *routine, const cx_problem *problem) {
@@ -36,7 +37,7 @@ static bool would_defeat_cublas(const cx_call *call, const cx_problem *problem) 
            (problem->result && !problem->y && problem->n > INT32_MAX && CUBLASX_IS_16BIT(problem->vector_type));
 }
 
-/* Every routine so far measured faster than cuBLAS's. */
+/* Every one of these routines measured faster than cuBLAS's. */
 static bool prefers_cublas(const cx_backend *backend, const cx_route *route) {
     return route->forward && backend->vendor && backend->setting != CUBLASX_BACKEND_FASTEST;
 }
@@ -51,6 +52,7 @@ static void log_call(const cx_call *call, const cx_problem *problem, const char 
 }
 
 cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_problem *problem) {
+    cx_claim_counted_call();
     const cx_backend *backend = cx_choose_backend(0);
     cx_call call = {.routine = route->own->name, .is_fused = !route->forward};
     cublasStatus_t status = cx_read_handle(backend, handle, &call);

@@ -18,6 +18,8 @@ extern cublasx_half *h;
 extern cublasx_bfloat16 *b;
 extern cublasx_fp8_e4m3 *e4;
 extern cublasx_fp8_e5m2 *e5;
+extern int8_t *i8;
+extern int32_t *i32;
 
 #define GEMV(alpha, A, x, beta, y) cublasXgemv(NULL, CUBLAS_OP_N, 1, 1, alpha, A, 1, x, 1, beta, y, 1)
 #define AXPY(alpha, x, y) cublasXaxpy(NULL, 1, alpha, x, 1, y, 1)
@@ -34,6 +36,18 @@ extern cublasx_fp8_e5m2 *e5;
     cublasXgemv_dot(NULL, CUBLAS_OP_N, 1, 1, cublasx_constant(1), A, 1, x, 1, cublasx_constant(0), y, 1, z, 1, result)
 #define NORMALIZE(x, result) cublasXnormalize(NULL, 1, x, 1, result)
 
+#define GEMM(alpha, A, B, C)                                                                                           \
+    (cublasXgemm(NULL, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, alpha, A, 1, B, 1, alpha, C, 1) ||                           \
+     cublasXgemmStridedBatched(NULL, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, alpha, A, 1, 1, B, 1, 1, alpha, C, 1, 1, 1) || \
+     cublasXgemmBatched(NULL, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, alpha, &(A), 1, &(B), 1, alpha, &(C), 1, 1))
+#define GEAM(alpha, A, C) cublasXgeam(NULL, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, alpha, A, 1, alpha, A, 1, C, 1)
+#define TRIANGLE NULL, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_UNIT, 1, 1
+#define APPLY(routine, ...) routine(__VA_ARGS__)
+#define TRSM(alpha, A, B)                                                                                              \
+    (APPLY(cublasXtrsm, TRIANGLE, alpha, A, 1, B, 1) || APPLY(cublasXtrsmBatched, TRIANGLE, alpha, &(A), 1, &(B), 1, 1))
+
+#define MATRICES(v) (GEMM(v, v, v, v) || GEAM(v, v, v) || TRSM(v, v, v))
+#define NARROW(v) (GEMM(v, v, v, v) || GEMM(s, v, v, v) || GEMM(s, v, v, s))
 #define FUSED(A, v, dot, norm)                                                                                         \
     (AXPBY(dot, dot, v, v) || AXPY_DOT(v, v, v, dot) || AXPY_NRM2(v, v, norm) || GEMV_DOT(A, v, v, v, dot) ||          \
      NORMALIZE(v, norm))
@@ -50,5 +64,6 @@ int calls(void) {
            ALL(e5, e5, e5) || ALL(e5, s, s) || MIXED(h, s) || MIXED(b, s) || MIXED(e4, h) || MIXED(e4, b) ||
            MIXED(e4, s) || MIXED(e5, h) || MIXED(e5, b) || MIXED(e5, s) || AXPY(array, array, s) || FUSED(s, s, s, s) ||
            FUSED(d, d, d, d) || FUSED(c, c, c, s) || FUSED(z2, z2, z2, d) || FUSED(b, b, s, s) || FUSED(e4, h, s, s) ||
-           CALL;
+           MATRICES(s) || MATRICES(d) || MATRICES(c) || MATRICES(z2) || NARROW(h) || NARROW(b) ||
+           GEMM(i32, i8, i8, i32) || GEMM(s, i8, i8, s) || CALL;
 }

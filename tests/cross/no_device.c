@@ -1,7 +1,7 @@
 /* A machine with a CUDA 13 driver and no GPU. That is enough for the loader and the facades. */
 #include <cuda_runtime_api.h>
 
-#include "kernels.h"
+#include "level3.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -30,9 +30,14 @@ WITHOUT_A_GPU(cudaMemcpy2D, void *to, size_t to_pitch, const void *from, size_t 
 WITHOUT_A_GPU(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
               size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
 
-#define NO_KERNEL(name)                                                                                                \
-    const void *name(cudaDataType type, bool packed) {                                                                 \
+#define NO_KERNEL(name, ...)                                                                                           \
+    const void *name(__VA_ARGS__) {                                                                                    \
         return NULL;                                                                                                   \
     }
-CX_KERNELS(NO_KERNEL)
+#define NO_VECTOR_KERNEL(name) NO_KERNEL(name, cudaDataType type, bool packed)
+#define NO_PRODUCT_KERNEL(name) NO_KERNEL(name, cx_arithmetic arithmetic, int rows, int columns)
+#define NO_MATRIX_KERNEL(name) NO_KERNEL(name, cudaDataType type)
+CX_KERNELS(NO_VECTOR_KERNEL)
+CX_PRODUCT_KERNELS(NO_PRODUCT_KERNEL)
+CX_MATRIX_KERNELS(NO_MATRIX_KERNEL)
 /* NOLINTEND(misc-unused-parameters) */

@@ -11,9 +11,11 @@ extern "C" {
 typedef struct {
     int driver_version;  /* 0 is no driver; starts as EMULATOR_DRIVER from the environment */
     int devices;         /* starts as EMULATOR_DEVICES */
-    int multiprocessors; /* these three reach the library in the next new context */
+    int multiprocessors; /* these five reach the library in the next new context */
     int ptx_version;
     unsigned largest_cluster; /* 0 on a GPU without clusters */
+    int shared_bytes;         /* that a block may ask for */
+    int double_ratio;         /* how many times slower than floats doubles are */
 
     /* While `failing_call` names a CUDA function, such as "cuMemAlloc", that returns `failure`.
      * The name "kernel" makes the next kernel fault, which ruins its context. */

@@ -24,12 +24,16 @@ int GetErrorString(CUresult error, const char **words) {
 }
 
 int DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice) {
-    if (attribute == CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) {
-        *value = emulator_state.largest_cluster > 0;
-        return 0;
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH: return *value = emulator_state.largest_cluster > 0, 0;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return *value = emulator_state.multiprocessors, 0;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return *value = emulator_state.shared_bytes, 0;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR:
+        return *value = emulator_state.shared_bytes + 1024, 0;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return *value = emulator_state.ptx_version / 10, 0;
+    case CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO: return *value = emulator_state.double_ratio, 0;
+    default: return CUDA_ERROR_INVALID_VALUE;
     }
-    *value = emulator_state.multiprocessors;
-    return attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 
 int CtxGetId(CUcontext, unsigned long long *id) {
@@ -62,12 +66,22 @@ int CtxSynchronize() {
 }
 
 int FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
-    *value = emulator_state.ptx_version;
-    return attribute == CU_FUNC_ATTRIBUTE_PTX_VERSION ? 0 : CUDA_ERROR_INVALID_VALUE;
+    switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION: return *value = emulator_state.ptx_version, 0;
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return *value = 32, 0; // only the probe's is used: no warpgroups here
+    default: return CUDA_ERROR_INVALID_VALUE;
+    }
+}
+
+int FuncSetAttribute(CUfunction, CUfunction_attribute attribute, int value) {
+    const bool fits =
+        attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value <= emulator_state.shared_bytes;
+    return fits ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 
 int LaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **params, void **) {
-    if (config->gridDimX == 0 || config->gridDimX > INT32_MAX)
+    if (config->gridDimX == 0 || config->gridDimX > INT32_MAX || config->blockDimX > 512 || config->blockDimX % 32 ||
+        config->sharedMemBytes > static_cast<unsigned>(emulator_state.shared_bytes))
         return CUDA_ERROR_INVALID_VALUE;
     unsigned cluster_size = 1;
     for (const CUlaunchAttribute *given = config->attrs; given < config->attrs + config->numAttrs; given++) {
@@ -85,7 +99,9 @@ int LaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **par
         cudaError_t &fault = current_context()->fault;
         fault = fault ? fault : injected("kernel");
         if (const char *mistake =
-                fault ? nullptr : run_grid(*kernel, copy.data(), shape.gridDimX, cluster_size, shape.blockDimX)) {
+                fault ? nullptr
+                      : run_grid(*kernel, copy.data(),
+                                 {shape.gridDimX, cluster_size, shape.blockDimX, shape.sharedMemBytes})) {
             std::fprintf(stderr, "emulator: %s\n", mistake);
             fault = cudaErrorLaunchFailure;
         }
@@ -105,6 +121,36 @@ int MemFree(CUdeviceptr memory) {
 
 int MemHostAlloc(void **memory, size_t bytes, unsigned) {
     return allocate(memory, bytes, false);
+}
+
+int MemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *) {
+    static char any_pool;
+    *pool = reinterpret_cast<CUmemoryPool>(&any_pool);
+    return forbid_during_captures();
+}
+int MemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void *) {
+    return 0;
+}
+int MemPoolDestroy(CUmemoryPool) {
+    return 0;
+}
+
+int MemAllocFromPoolAsync(CUdeviceptr *memory, size_t bytes, CUmemoryPool, CUstream) {
+    return MemAlloc(memory, bytes);
+}
+
+// A graph keeps the memory for as long as it lives.
+int MemFreeAsync(CUdeviceptr memory, CUstream stream) {
+    const std::shared_ptr<void> held(reinterpret_cast<void *>(memory), cudaFree);
+    if (CUgraph capture = stream_of(stream).capture)
+        capture->held.push_back(held);
+    return 0;
+}
+
+int TensorMapEncodeTiled(CUtensorMap *, CUtensorMapDataType, cuuint32_t, void *, const cuuint64_t *, const cuuint64_t *,
+                         const cuuint32_t *, const cuuint32_t *, CUtensorMapInterleave, CUtensorMapSwizzle,
+                         CUtensorMapL2promotion, CUtensorMapFloatOOBfill) {
+    return CUDA_ERROR_NOT_SUPPORTED;
 }
 
 int MemsetD8Async(CUdeviceptr memory, unsigned char value, size_t bytes, CUstream stream) {

@@ -6,8 +6,10 @@
 #include <vector_types.h>
 
 #define CX_DEVICE inline
-#define CX_KERNEL(blocks_per_sm) void
+#define CX_KERNEL_OF(most_threads, blocks_per_sm) void
+#define CX_IN_PLACE
 #define CX_UNROLL
+#define CX_UNROLL_2
 #define CX_UNROLL_4
 #define CX_ROLLED
 #define CX_SHARED(Type, name, count)                                                                                   \
@@ -41,6 +43,8 @@ const void *kernel_entry() {
 
 unsigned thread_index();
 unsigned block_index();
+unsigned block_threads();
+char *dynamic_shared();
 void sync_block();
 uint32_t shuffle_xor(uint32_t word, unsigned lanes);
 void wait_for_predecessor();
@@ -61,6 +65,10 @@ inline void store_16_bytes(void *address, uint4 bytes) {
 }
 template <typename Word64>
 Word64 opaque(Word64 value) {
+    return value;
+}
+template <typename Word32>
+Word32 afresh(Word32 value) {
     return value;
 }
 template <typename T>

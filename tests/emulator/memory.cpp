@@ -12,8 +12,19 @@ static int setting(const char *name, int otherwise) {
     return text ? static_cast<int>(std::strtol(text, nullptr, 10)) : otherwise;
 }
 
-emulator_machine emulator_state = {
-    setting("EMULATOR_DRIVER", CUDART_VERSION), setting("EMULATOR_DEVICES", 2), 6, 90, 8, nullptr, 0, 0, 0, 0, 0};
+emulator_machine emulator_state = {setting("EMULATOR_DRIVER", CUDART_VERSION),
+                                   setting("EMULATOR_DEVICES", 2),
+                                   6,
+                                   90,
+                                   8,
+                                   227 * 1024,
+                                   2,
+                                   nullptr,
+                                   0,
+                                   0,
+                                   0,
+                                   0,
+                                   0};
 
 namespace emulator {
 namespace {

@@ -45,14 +45,15 @@ struct PooledStack {
     }
 };
 
-enum class State { ready, at_shuffle, at_barrier, spinning, done };
+enum class State { ready, at_meeting, at_barrier, spinning, done };
 
 struct Thread {
     fibres::fiber other_side; // the fibre while it is suspended, and the scheduler while it runs
     State state = State::ready;
     unsigned index = 0;
-    unsigned shuffle_lanes = 0;
-    uint32_t shuffle_word = 0;
+    void *brought = nullptr; // to a meeting of the warp
+    void (*act)(void *const *lanes) = nullptr;
+    Copies copies;
     unsigned cluster_barriers = 0;
     bool has_waited = false;
 };
@@ -72,6 +73,8 @@ struct Block {
     std::map<const void *, std::vector<uint4>> shared;
 };
 
+size_t dynamic_shared_bytes;
+const char *mistake;
 Block *running_block;
 Thread *running_thread;
 std::minstd_rand turn_order; // NOLINT(cert-msc32-c,cert-msc51-cpp): every run should repeat
@@ -100,15 +103,17 @@ void run_warp(Thread *warp) {
             if (warp[lane ^ flip].state == State::ready)
                 resume(warp[lane ^ flip]);
         }
-        if (!all_of(warp, warp_size, [](State state) { return state == State::at_shuffle; }))
+        if (!all_of(warp, warp_size, [](State state) { return state == State::at_meeting; }))
             return;
-        std::array<uint32_t, warp_size> words{};
-        for (unsigned lane = 0; lane < warp_size; lane++)
-            words[lane] = warp[lane ^ warp[lane].shuffle_lanes].shuffle_word;
+        std::array<void *, warp_size> brought{};
         for (unsigned lane = 0; lane < warp_size; lane++) {
-            warp[lane].shuffle_word = words[lane];
-            warp[lane].state = State::ready;
+            if (warp[lane].act != warp->act)
+                return;
+            brought[lane] = warp[lane].brought;
         }
+        warp->act(brought.data());
+        for (unsigned lane = 0; lane < warp_size; lane++)
+            warp[lane].state = State::ready;
     }
 }
 
@@ -142,20 +147,38 @@ void *shared_memory(const void *site, size_t bytes) {
     return memory.data();
 }
 
-const char *run_grid(const Kernel &kernel, const void *params, unsigned blocks, unsigned cluster_size,
-                     unsigned threads) {
+void report_mistake(const char *what) {
+    mistake = what;
+}
+
+void meet_in_warp(void *own, void (*act)(void *const *lanes)) {
+    running_thread->brought = own;
+    running_thread->act = act;
+    suspend(State::at_meeting);
+}
+
+Copies &copies_of_thread() {
+    return running_thread->copies;
+}
+
+const char *run_grid(const Kernel &kernel, const void *params, Grid grid) {
+    const unsigned cluster_size = grid.cluster_size, threads = grid.threads;
+    dynamic_shared_bytes = grid.shared_bytes;
+    mistake = nullptr;
     std::vector<Cluster> clusters;
-    for (unsigned index = 0; index < blocks / cluster_size; index++)
+    for (unsigned index = 0; index < grid.blocks / cluster_size; index++)
         clusters.push_back({index, std::vector<Block *>(cluster_size)});
     std::shuffle(clusters.begin(), clusters.end(), turn_order);
 
-    bool all_waited = true;
     const auto start = [&](Thread &thread) {
         thread.other_side = fibres::fiber(std::allocator_arg, PooledStack(), [&](fibres::fiber &&scheduler) {
             thread.other_side = std::move(scheduler);
             kernel.run(params);
             thread.state = State::done;
-            all_waited &= thread.has_waited;
+            if (!thread.has_waited)
+                report_mistake("a thread returned without waiting for the previous kernel");
+            if (!thread.copies.started.empty())
+                report_mistake("a thread returned without waiting for its copies");
             return std::move(thread.other_side);
         });
     };
@@ -180,9 +203,9 @@ const char *run_grid(const Kernel &kernel, const void *params, unsigned blocks, 
     // A block may wait for blocks that do not wait themselves, and all of those have now run.
     if (!std::all_of(waiting->begin(), waiting->end(), run_block)) {
         (void)waiting.release(); // NOLINT(bugprone-unused-return-value): kernels cannot be unwound
-        return "threads wait for ever at a barrier, a shuffle or a poll";
+        return "threads wait for ever at a barrier, a meeting of their warp or a poll";
     }
-    return all_waited ? nullptr : "a thread returned without waiting for the previous kernel";
+    return mistake;
 }
 
 } // namespace emulator
@@ -196,6 +219,13 @@ unsigned thread_index() {
 }
 unsigned block_index() {
     return emulator::running_block->index;
+}
+unsigned block_threads() {
+    return static_cast<unsigned>(emulator::running_block->threads.size());
+}
+char *dynamic_shared() {
+    return static_cast<char *>(
+        emulator::shared_memory(&emulator::dynamic_shared_bytes, emulator::dynamic_shared_bytes));
 }
 unsigned cluster_index() {
     return emulator::running_block->cluster->index;
@@ -222,13 +252,6 @@ void back_off() {
 }
 void wait_for_predecessor() {
     running_thread->has_waited = true;
-}
-
-uint32_t shuffle_xor(uint32_t word, unsigned lanes) {
-    running_thread->shuffle_word = word;
-    running_thread->shuffle_lanes = lanes;
-    emulator::suspend(emulator::State::at_shuffle);
-    return running_thread->shuffle_word;
 }
 
 } // namespace cx

@@ -97,6 +97,16 @@ TEST(the_report_counts_every_process_even_one_that_is_killed) {
                    "cublasSdot_v2 3 cuBLAS\n");
 }
 
+TEST(the_report_names_cublas_for_what_fastest_passes_on) {
+    if (!BUILT_WITH_LOADER)
+        skip();
+    const char *output = run(PRELOADING "CUBLASX_LIBRARY=$BUILD/fakes/stand_in cublasx run --backend fastest --report "
+                                        "test_matrix_facade 2>&1 | tr -s ' '");
+    assert_has(output, "cublasDgemm_v2 1 cublasx\n");
+    assert_has(output, "cublasDtrsm_v2 1 cuBLAS\n");
+    assert_lacks(output, "cublasDtrsm_v2 1 cublasx\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(help_version_and_mistakes),
@@ -108,6 +118,7 @@ int main(void) {
         IN_SANDBOX(run_puts_the_facades_first_and_passes_everything_on),
         IN_SANDBOX(run_works_from_a_moved_tree_with_a_space_in_its_name),
         IN_SANDBOX(the_report_counts_every_process_even_one_that_is_killed),
+        IN_SANDBOX(the_report_names_cublas_for_what_fastest_passes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

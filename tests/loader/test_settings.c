@@ -23,11 +23,11 @@ TEST(a_program_that_knows_only_cublas_is_told_on_stderr_once) {
     assert_string_equal(run("CUBLASX_BACKEND=natve probe open=$BUILD/lib/cublasx/libcublas.so.13 opened_dot opened_dot "
                             "2>&1 > /dev/null | grep -c natve"),
                         "1\n");
-    const char *output = run("n=cublasHSHgemvStridedBatched_64; probe open=$BUILD/lib/cublasx/libcublas.so.13 "
+    const char *output = run("n=cublasXtCreate; probe open=$BUILD/lib/cublasx/libcublas.so.13 "
                              "opened_call=$n opened_call=$n");
-    assert_string_equal(output, "cublasx: cublasHSHgemvStridedBatched_64 was called, but cublasx does not serve it and "
+    assert_string_equal(output, "cublasx: cublasXtCreate was called, but cublasx does not serve it and "
                                 "no cuBLAS in use has it\n"
-                                "cublasHSHgemvStridedBatched_64 gave 15\ncublasHSHgemvStridedBatched_64 gave 15\n");
+                                "cublasXtCreate gave 15\ncublasXtCreate gave 15\n");
 }
 
 TEST(missing_hardware_is_named_plainly) {

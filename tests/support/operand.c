@@ -11,13 +11,14 @@ static size_t element_bytes(const operand *vector) {
 }
 
 static int64_t value_count(const operand *vector) {
-    return vector->rows * vector->columns;
+    return vector->rows * vector->columns * vector->items;
 }
 
 static unsigned char *element_in(const operand *vector, unsigned char *image, int64_t index) {
     const int64_t row = index % vector->rows, step = llabs(vector->increment);
-    const int64_t position =
-        (vector->increment < 0 ? vector->rows - 1 - row : row) * step + index / vector->rows * vector->ld;
+    const int64_t column = index / vector->rows;
+    const int64_t position = (vector->increment < 0 ? vector->rows - 1 - row : row) * step +
+                             column % vector->columns * vector->ld + column / vector->columns * vector->stride;
     return image + GUARD_BYTES + vector->offset + (size_t)position * element_bytes(vector);
 }
 
@@ -47,11 +48,13 @@ operand *upload(operand *vector) {
     return vector;
 }
 
-static operand *new_operand(operand shape) {
+operand *new_operand(operand shape) {
     operand *made = malloc(sizeof *made);
     assert_non_null(made);
     *made = shape;
-    const int64_t extent = (shape.rows - 1) * llabs(shape.increment) + (shape.columns - 1) * shape.ld + 1;
+    made->items += !shape.items;
+    const int64_t extent = (shape.rows - 1) * llabs(shape.increment) + (shape.columns - 1) * shape.ld +
+                           (made->items - 1) * shape.stride + 1;
     made->bytes = GUARD_BYTES + shape.offset + (size_t)extent * element_bytes(made) + GUARD_BYTES;
     made->image = malloc(made->bytes);
     made->values = calloc((size_t)value_count(made), sizeof(number));
@@ -73,6 +76,15 @@ operand *new_vector(cudaDataType type, operand_role role, int64_t n, int64_t inc
 operand *new_matrix(cudaDataType type, int64_t m, int64_t n, int64_t ld, size_t offset) {
     return new_operand(
         (operand){.type = type, .role = INPUT, .rows = m, .columns = n, .increment = 1, .ld = ld, .offset = offset});
+}
+
+void *addresses_backwards(const operand *batch) {
+    operand *array = new_vector(CUDA_R_64F, INPUT, batch->items, 1, 0);
+    for (int64_t item = 0; item < batch->items; item++)
+        memcpy(element_in(array, array->image, batch->items - 1 - item),
+               &(char *){(char *)batch->data + (size_t)(item * batch->stride) * element_bytes(batch)}, sizeof(void *));
+    transfer(array, array->allocation, array->image);
+    return array->data;
 }
 
 const number *fetch(operand *vector) {
@@ -107,8 +119,10 @@ void free_operands(void) {
 
 number random_number(cudaDataType type, fill_kind kind) {
     double parts[2] = {0, 0};
-    for (int part = 0; part <= CUBLASX_IS_COMPLEX(type); part++)
-        parts[part] = kind == FRACTIONS ? random_between(&draws, -1, 1) : (double)random_integer(&draws, -2, 2);
+    for (int part = 0; part <= is_complex(type); part++)
+        parts[part] = kind == SMALL_INTEGERS ? (double)random_integer(&draws, -2, 2)
+                      : is_integer(type)     ? (double)random_integer(&draws, INT8_MIN, INT8_MAX)
+                                             : random_between(&draws, -1, 1);
     return make_number(parts[0], parts[1]);
 }
 

@@ -13,10 +13,11 @@ typedef struct operand {
     cudaDataType type;
     operand_role role;
     int64_t rows, columns, increment, ld;
-    size_t offset; /* bytes past a 256-byte boundary */
+    int64_t items, stride; /* of a batch */
+    size_t offset;         /* bytes past a 256-byte boundary */
 
     void *data;     /* what a routine is given */
-    number *values; /* column by column, as uploaded or last fetched */
+    number *values; /* column by column and item by item, as uploaded or last fetched */
 
     unsigned char *image, *allocation;
     size_t bytes;
@@ -27,6 +28,12 @@ typedef struct operand {
 operand *new_vector(cudaDataType type, operand_role role, int64_t n, int64_t increment, size_t offset);
 operand *new_matrix(cudaDataType type, int64_t m, int64_t n, int64_t ld, size_t offset);
 
+/* The same from its fields as far as `offset`. No items means one. */
+operand *new_operand(operand shape);
+
+/* An array on the device of the addresses of a batch's items, from the last to the first. */
+void *addresses_backwards(const operand *batch);
+
 /* Fails if an input has changed or anything outside an output's elements has. */
 void free_operands(void);
 
@@ -35,7 +42,7 @@ operand *upload(operand *vector);
 
 typedef enum {
     SMALL_INTEGERS, /* every sum is exact, so results must be too */
-    FRACTIONS       /* between -1 and 1 */
+    FRACTIONS       /* between -1 and 1; for an integer type, any int8 */
 } fill_kind;
 
 number random_number(cudaDataType type, fill_kind kind);

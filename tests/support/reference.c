@@ -11,13 +11,18 @@ void add_term(reference *sum, precise a, precise b) {
     sum->size += size_of(a) * size_of(b);
 }
 
-void expect(const trial *given, const char *routine, int64_t index, cudaDataType type, number got, reference sum,
-            bool exact) {
+bool is_near(cudaDataType type, number got, reference sum, bool exact) {
     const number wanted = (number)sum.value;
     const double tolerance =
         epsilon_of(type) * cabs(wanted) + least_of(type) + 8 * epsilon_of(compute_type_of(type)) * (double)sum.size;
-    if (same_number(got, round_number(type, wanted)) || (!exact && cabs(got - wanted) <= tolerance))
+    return same_number(got, round_number(type, wanted)) || (!exact && cabs(got - wanted) <= tolerance);
+}
+
+void expect(const trial *given, const char *routine, int64_t index, cudaDataType type, number got, reference sum,
+            bool exact) {
+    if (is_near(type, got, sum, exact))
         return;
+    const number wanted = (number)sum.value;
     fail_msg("%s: element %" PRId64 " is (%.17g, %.17g), not (%.17g, %.17g)\ntypes %s %s %s, trans %d, m %" PRId64
              ", n %" PRId64 ", lda %" PRId64 ", incx %" PRId64 ", incy %" PRId64
              ", offsets %zu %zu %zu, device scalars %d, zero beta %d, fill %d",

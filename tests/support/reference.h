@@ -18,6 +18,7 @@ reference norm_of(const operand *x);
 reference *new_sums(int64_t n);
 reference *gemv_sums(const trial *given, number a, const operand *A, const operand *x, number b, const operand *y);
 
+bool is_near(cudaDataType type, number got, reference sum, bool exact);
 void expect(const trial *given, const char *routine, int64_t index, cudaDataType type, number got, reference sum,
             bool exact);
 

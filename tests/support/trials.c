@@ -101,7 +101,7 @@ trial plain_trial(cudaDataType type, int64_t m, int64_t n) {
                    .fill = SMALL_INTEGERS};
 }
 
-static bool one_in(int64_t chances) {
+bool one_in(int64_t chances) {
     return random_integer(&draws, 1, chances) == 1;
 }
 
@@ -115,8 +115,7 @@ static int64_t draw_increment(void) {
     return one_in(2) ? 1 : random_integer(&draws, -3, 3);
 }
 
-/* In steps of a complex number's part, which is all that C promises for _Complex. */
-static size_t draw_offset(cudaDataType type) {
+size_t draw_offset(cudaDataType type) {
     const size_t step = format_of(one_in(4) ? real_type_of(type) : type)->bytes;
     return one_in(2) ? 0 : step * (size_t)random_integer(&draws, 1, 17);
 }

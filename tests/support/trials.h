@@ -21,6 +21,11 @@ trial_runner try_axpby, try_axpy_dot, try_axpy_nrm2, try_gemv_dot, try_normalize
 /* Contiguous, aligned, exact, with host scalars of the type that cuBLAS would take. */
 trial plain_trial(cudaDataType type, int64_t m, int64_t n);
 
+bool one_in(int64_t chances);
+
+/* In steps of a complex number's part, which is all that C promises for _Complex. */
+size_t draw_offset(cudaDataType type);
+
 /* A size up to `largest`, as likely to have few digits as many, and often next to a power of two. */
 int64_t draw_size(int64_t largest);
 

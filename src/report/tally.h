@@ -3,6 +3,7 @@
 #ifndef CUBLASX_TALLY_H
 #define CUBLASX_TALLY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define CX_TALLY_SETTING "CUBLASX_REPORT"
@@ -13,6 +14,12 @@ typedef enum { CX_BY_CUBLASX, CX_BY_CUBLAS, CX_BY_NOBODY, CX_SERVER_COUNT } cx_s
 typedef struct {
     _Atomic uint64_t calls[CX_SERVER_COUNT];
 } cx_tally;
+
+/* A call is counted before it runs, but `fastest` may yet give a routine's call to cuBLAS. So every routine claims this
+ * thread's latest count, which is NULL for a call that came by another way, and corrects it if need be. */
+void cx_count_call(cx_tally *name, cx_server server, bool is_routine);
+cx_tally *cx_claim_counted_call(void);
+void cx_count_as_passed_on(cx_tally *claimed);
 
 static inline const char *cx_server_name(cx_server server) {
     return server == CX_BY_CUBLASX ? "cublasx" : server == CX_BY_CUBLAS ? "cuBLAS" : "nobody";

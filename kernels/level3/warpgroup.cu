@@ -1,0 +1,349 @@
+// Large products on sm_90a. One thread keeps the copy engine filling a ring of stages, while warpgroups multiply from
+// them and write c. The tensor cores' narrow side is b, so that a thread's sums are neighbours down a column of c.
+#include "level3/epilogue.cuh"
+
+#if CX_HAS_WARPGROUPS
+#include "device/hopper.cuh"
+
+namespace cx {
+
+// Shared memory: the stages, each warp's staging for c, then a full and an empty barrier for each stage.
+template <int Rows>
+struct Ring : StageTurn {
+    const cx_warpgroup_params &params;
+    unsigned first, stage_bytes, staging, barriers;
+
+    CX_DEVICE explicit Ring(const cx_warpgroup_params &given)
+        : params(given), first(shared_address(dynamic_shared())),
+          stage_bytes((Rows / CX_BOX_ROWS + given.warpgroups) * CX_BOX_BYTES),
+          staging(first + given.stages * stage_bytes),
+          barriers(staging + given.warpgroups * 4 * CX_WARP_STAGING_BYTES) {}
+
+    CX_DEVICE Barrier full(unsigned index) const { return {barriers + 16 * index}; }
+    CX_DEVICE Barrier empty(unsigned index) const { return {barriers + 16 * index + 8}; }
+    CX_DEVICE unsigned a_boxes() const { return first + stage * stage_bytes; }
+    CX_DEVICE unsigned b_boxes() const { return a_boxes() + Rows / CX_BOX_ROWS * CX_BOX_BYTES; }
+
+    CX_DEVICE void advance() { StageTurn::advance(params.stages); }
+};
+
+CX_DEVICE unsigned rank_in_pair(const cx_warpgroup_params &params) {
+    return block_index() & (params.cluster_size - 1);
+}
+
+template <int Rows>
+struct BlockTile {
+    int item, row, column;
+
+    CX_DEVICE BlockTile(const cx_warpgroup_params &params, unsigned tile) {
+        const TilePlace place(params.tiling, tile);
+        item = static_cast<int>(place.item);
+        row = static_cast<int>(place.down * Rows);
+        column = static_cast<int>((place.across * params.cluster_size + rank_in_pair(params)) * params.warpgroups *
+                                  CX_BOX_ROWS);
+    }
+};
+
+// This block's copies of one operand, slice after slice. Lines along k are one box; others are a box for each
+// CX_BOX_ROWS rows. The blocks of a pair each copy half of every box's lines, for both.
+template <typename T>
+struct BoxCopier {
+    static constexpr int depth = CX_BOX_LINE_BYTES / sizeof(T);
+    Box box;
+    int count, along_step, line_step;
+    unsigned place;
+
+    CX_DEVICE BoxCopier(const cx_tensor_map &map, bool along_k, int item, int first_row, int first_k, int rows,
+                        int half)
+        : box{map, along_k ? first_k : first_row, along_k ? first_row : first_k, item},
+          count(along_k ? 1 : rows / CX_BOX_ROWS), along_step(along_k ? depth : 0), line_step(along_k ? 0 : depth) {
+        const int skipped = half * (along_k ? rows : depth) / 2;
+        box.line += skipped;
+        place = skipped * CX_BOX_LINE_BYTES;
+    }
+
+    template <int Most, typename Visit>
+    CX_DEVICE void take_slice(Visit visit) {
+        CX_UNROLL
+        for (int index = 0; index < Most; index++) {
+            if (index > 0 && index >= count)
+                break;
+            visit(Box{box.map, box.along + index * CX_BOX_ROWS, box.line, box.item}, place + index * CX_BOX_BYTES);
+        }
+        box.along += along_step;
+        box.line += line_step;
+    }
+};
+
+template <typename T, int Rows>
+struct TileCopier {
+    static constexpr int a_boxes = sizeof(T) == 2 ? Rows / CX_BOX_ROWS : 1, b_boxes = sizeof(T) == 2 ? 2 : 1;
+    BoxCopier<T> a, b;
+
+    static CX_DEVICE int first_k(const cx_warpgroup_params &params, const BlockTile<Rows> &tile) {
+        return params.items_are_splits ? static_cast<int>(tile.item * params.slices * BoxCopier<T>::depth) : 0;
+    }
+
+    CX_DEVICE TileCopier(const cx_warpgroup_params &params, const BlockTile<Rows> &tile)
+        : a(params.a_map, params.a_along_k, params.product.a.stride ? tile.item : 0, tile.row, first_k(params, tile),
+            Rows, static_cast<int>(rank_in_pair(params))),
+          b(params.b_map, params.b_along_k, params.product.b.stride ? tile.item : 0, tile.column, first_k(params, tile),
+            params.warpgroups * CX_BOX_ROWS, 0) {}
+
+    CX_DEVICE void prefetch_slice() {
+        const auto prefetch_box = [](const Box &box, unsigned) { box.prefetch(); };
+        a.template take_slice<a_boxes>(prefetch_box);
+        b.template take_slice<b_boxes>(prefetch_box);
+    }
+
+    template <bool InPair>
+    CX_DEVICE void copy_slices(Ring<Rows> &ring, unsigned slices) {
+        CX_ROLLED
+        for (unsigned slice = 0; slice < slices; slice++, ring.advance()) {
+            const Barrier full = ring.full(ring.stage);
+            ring.empty(ring.stage).wait(ring.parity ^ 1);
+            full.arrive_expecting(ring.stage_bytes);
+            a.template take_slice<a_boxes>([&](const Box &box, unsigned place) {
+                InPair ? box.load_for_pair(ring.a_boxes() + place, full) : box.load(ring.a_boxes() + place, full);
+            });
+            b.template take_slice<b_boxes>(
+                [&](const Box &box, unsigned place) { box.load(ring.b_boxes() + place, full); });
+        }
+    }
+};
+
+template <typename T, int Rows>
+CX_DEVICE void copy_tiles(const cx_warpgroup_params &params, Ring<Rows> &ring) {
+    for (unsigned index = cluster_index(); index < params.tiles; index += params.clusters) {
+        TileCopier<T, Rows> copier(params, BlockTile<Rows>(params, index));
+        params.cluster_size > 1 ? copier.template copy_slices<true>(ring, params.slices)
+                                : copier.template copy_slices<false>(ring, params.slices);
+    }
+}
+
+template <typename Kind, int Rows>
+struct MultiplyingWarp {
+    using T = typename Kind::Input;
+    using Sum = typename Kind::Sum;
+
+    const cx_warpgroup_params &params;
+    Ring<Rows> &ring;
+    unsigned warp, lane = thread_index() % CX_WARP;
+    unsigned outbox = 0; // which half of the staging is written next
+    Sum sums[Rows / 2];
+
+    CX_DEVICE MultiplyingWarp(const cx_warpgroup_params &given, Ring<Rows> &stages, unsigned index)
+        : params(given), ring(stages), warp(index) {}
+
+    template <typename Element>
+    CX_DEVICE Element *staging(unsigned bytes) const {
+        return reinterpret_cast<Element *>(dynamic_shared() + (ring.staging + warp * CX_WARP_STAGING_BYTES + bytes -
+                                                               shared_address(dynamic_shared())));
+    }
+
+    CX_DEVICE void release(unsigned stage) const {
+        if (lane < params.cluster_size)
+            ring.empty(stage).arrive_in_block(lane);
+    }
+
+    // One slice's products run while the next one's are issued.
+    template <bool AAlongK, bool BAlongK>
+    CX_DEVICE void multiply_as() {
+        constexpr int steps = 4, step_along_k = CX_BOX_LINE_BYTES / steps >> 4,
+                      step_across_k = CX_BOX_BYTES / steps >> 4;
+        unsigned previous = 0;
+        CX_ROLLED
+        for (unsigned slice = 0; slice < params.slices; slice++, ring.advance()) {
+            const uint64_t a = describe_boxes(ring.a_boxes()),
+                           b = describe_boxes(ring.b_boxes() + warp / 4 * CX_BOX_BYTES);
+            ring.full(ring.stage).wait(ring.parity);
+            begin_products();
+            CX_UNROLL
+            for (int step = 0; step < steps; step++)
+                multiply_boxes<T, Rows, BAlongK, AAlongK>(sums, b + step * (BAlongK ? step_along_k : step_across_k),
+                                                          a + step * (AAlongK ? step_along_k : step_across_k));
+            end_product_group();
+            wait_for_products<1>();
+            if (slice > 0)
+                release(previous);
+            previous = ring.stage;
+        }
+        wait_for_products<0>();
+        release(previous);
+        hold_until_here(sums);
+    }
+
+    CX_DEVICE void multiply() {
+        if constexpr (sizeof(T) == 2) {
+            if (!params.a_along_k)
+                return params.b_along_k ? multiply_as<false, true>() : multiply_as<false, false>();
+            if (!params.b_along_k)
+                return multiply_as<true, false>();
+        }
+        multiply_as<true, true>();
+    }
+
+    // Where c is only written, the copy engine takes it away while the next tile is multiplied.
+    template <typename V>
+    CX_DEVICE void send_boxes(const Patch &patch, Sum alpha) {
+        constexpr int box_rows = CX_BOX_LINE_BYTES / sizeof(V);
+        CX_UNROLL
+        for (int first = 0; first < Rows; first += box_rows, outbox ^= CX_WARP_STAGING_BYTES / 2) {
+            if (lane == 0)
+                wait_for_box_stores<1>();
+            sync_warp();
+            char *const line = staging<char>(outbox + lane / 4 * CX_BOX_LINE_BYTES);
+            CX_UNROLL
+            for (int e = 0; e < box_rows / 2; e += 2) {
+                const unsigned byte = (e / 4 * 8 + lane % 4 * 2) * sizeof(V),
+                               swizzled = byte ^ lane / 4 * CX_PACK_BYTES;
+                char *const place = line + (e % 4 / 2 * 8 * CX_BOX_LINE_BYTES + swizzled);
+                const Sum upper = alpha * sums[first / 2 + e], lower = alpha * sums[first / 2 + e + 1];
+                if constexpr (is_narrow<V>)
+                    *reinterpret_cast<uint32_t *>(place) = narrow_pair<V>({upper, lower});
+                else
+                    *reinterpret_cast<Run<Sum, 2> *>(place) = {{upper, lower}};
+            }
+            show_to_copy_engine();
+            sync_warp();
+            if (lane == 0)
+                Box{params.c_map, static_cast<int>(patch.first_row) + first, static_cast<int>(patch.first_column),
+                    static_cast<int>(patch.item)}
+                    .store(shared_address(staging<char>(outbox)));
+        }
+    }
+
+    template <typename Result>
+    CX_DEVICE void write_in_parts(Patch patch, const Epilogue<Result> &epilogue) const {
+        constexpr int part_rows = CX_WARP, pitch = part_rows + 8;
+        static_assert(CX_OUTBOX_LINES * pitch * sizeof(Sum) <= CX_WARP_STAGING_BYTES);
+        Sum *const staged = staging<Sum>(0);
+        const int rows = patch.rows;
+        patch.most_rows_log2 = log2_of(part_rows);
+        CX_ROLLED
+        for (int first = 0; first < rows; first += part_rows, patch.first_row += part_rows) {
+            CX_UNROLL
+            for (int part = 0; part < Rows; part += part_rows) {
+                CX_UNROLL
+                for (int e = 0; e < part_rows / 2; e += 2) {
+                    if (part == first)
+                        *reinterpret_cast<Run<Sum, 2> *>(
+                            staged + ((e % 4 / 2 * 8 + lane / 4) * pitch + e / 4 * 8 + lane % 4 * 2)) = {
+                            {sums[part / 2 + e], sums[part / 2 + e + 1]}};
+                }
+            }
+            sync_warp();
+            patch.rows = least(rows - first, part_rows);
+            epilogue.write_patch(patch, 0, [&](int row, int column, auto count) {
+                return run_at<count>(staged + (column * pitch + row));
+            });
+            sync_warp();
+        }
+    }
+
+    template <typename Result>
+    CX_DEVICE void take_tiles(const Epilogue<Result> &epilogue) {
+        for (unsigned index = cluster_index(); index < params.tiles; index += params.clusters) {
+            const BlockTile<Rows> tile(params, index);
+            const int64_t column = tile.column + warp * CX_OUTBOX_LINES;
+            const Patch patch{tile.item,
+                              tile.row,
+                              column,
+                              part_within(params.product.m - tile.row, Rows),
+                              column < params.product.n ? part_within(params.product.n - column, CX_OUTBOX_LINES) : 0,
+                              log2_of(2 * Rows - 1),
+                              lane,
+                              log2_of(CX_WARP),
+                              0,
+                              1};
+            epilogue.prefetch_patch(patch);
+            CX_UNROLL
+            for (Sum &sum : sums)
+                sum = 0;
+            hold_until_here(sums);
+            if (epilogue.needs_sums())
+                multiply();
+            lane = afresh(lane);
+            if (params.has_c_map && !epilogue.reads_c())
+                epilogue.with_type([&](auto type) { send_boxes<decltype(type)>(patch, epilogue.alpha); });
+            else
+                write_in_parts(patch, epilogue);
+        }
+        wait_for_box_stores<0>();
+    }
+};
+
+template <typename Kind, int Rows>
+CX_DEVICE void run_warpgroups(const cx_warpgroup_params &params) {
+    using T = typename Kind::Input;
+    constexpr bool moves_registers = CX_COPIER_THREADS(Rows) == CX_WARPGROUP;
+    Ring<Rows> ring(params);
+    const unsigned warp = uniform_warp_index(), multiplying_warps = params.warpgroups * 4U;
+    if (warp == multiplying_warps && is_elected())
+        TileCopier<T, Rows>(params, BlockTile<Rows>(params, cluster_index())).prefetch_slice();
+    if (thread_index() == 0) {
+        for (unsigned stage = 0; stage < params.stages; stage++) {
+            ring.full(stage).set_up(1);
+            ring.empty(stage).set_up(multiplying_warps * params.cluster_size);
+        }
+        publish_barriers();
+        if (params.has_c_map)
+            prefetch_map(params.c_map);
+    }
+    sync_cluster();
+    wait_for_predecessor();
+
+    const Epilogue<typename Kind::Result> epilogue(params.product.epilogue);
+    if (warp >= multiplying_warps) {
+        if constexpr (moves_registers)
+            give_up_registers<40>();
+        if (warp == multiplying_warps && epilogue.needs_sums() && is_elected()) {
+            copy_tiles<T>(params, ring);
+            admit_successor();
+            // The other block of a pair signals this one's barriers, which must outlast that.
+            for (unsigned stage = 0; stage < params.stages; stage++, ring.advance())
+                ring.empty(ring.stage).wait(ring.parity ^ 1);
+        }
+    } else {
+        if constexpr (moves_registers)
+            take_registers<232>();
+        admit_successor();
+        MultiplyingWarp<Kind, Rows>(params, ring, warp).take_tiles(epilogue);
+    }
+}
+
+} // namespace cx
+#endif
+
+namespace cx {
+
+// Other targets' code is never launched.
+template <typename Kind, int Rows>
+CX_KERNEL_OF(2 * CX_WARPGROUP + CX_COPIER_THREADS(Rows), Rows > CX_BOX_ROWS ? 1 : 2)
+warpgroup_kernel([[maybe_unused]] const CX_IN_PLACE cx_warpgroup_params params) {
+#if CX_HAS_WARPGROUPS
+    run_warpgroups<Kind, Rows>(params);
+#endif
+}
+
+template <typename Kind>
+const void *warpgroup_entry(int rows) {
+    switch (rows / CX_BOX_ROWS) {
+    case 1: return kernel_entry<warpgroup_kernel<Kind, CX_BOX_ROWS>>();
+    case 2: return kernel_entry<warpgroup_kernel<Kind, 2 * CX_BOX_ROWS>>();
+    case 3: return kernel_entry<warpgroup_kernel<Kind, 3 * CX_BOX_ROWS>>();
+    default: return kernel_entry<warpgroup_kernel<Kind, 4 * CX_BOX_ROWS>>();
+    }
+}
+
+} // namespace cx
+
+const void *cx_warpgroup_kernel(cx_arithmetic arithmetic, int rows, int) {
+    using namespace cx;
+    switch (arithmetic) {
+    case CX_HALVES: return warpgroup_entry<Plain<Half>>(rows);
+    case CX_BFLOAT16S: return warpgroup_entry<Plain<Bfloat16>>(rows);
+    case CX_INT8S: return warpgroup_entry<Types<int8_t, Int32>>(rows);
+    default: return warpgroup_entry<Plain<float>>(rows);
+    }
+}

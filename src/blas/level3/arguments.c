@@ -1,0 +1,53 @@
+#include "blas/level3/arguments.h"
+
+bool cx_has_one_wide_type(const cx_matrix_problem *problem) {
+    return CUBLASX_IS_WIDE(problem->input_type) && problem->output_type == problem->input_type &&
+           problem->scalar_type == problem->input_type;
+}
+
+bool cx_allows_tf32(const cx_call *call, const cx_matrix_problem *problem) {
+    /* The mode's higher bits are flags. */
+    const unsigned mode = call->math_mode % CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH;
+    return problem->precision == CX_TF32_ALLOWED ||
+           (problem->precision == CX_BY_MATH_MODE &&
+            (mode == CUBLAS_TF32_TENSOR_OP_MATH || mode == CUBLAS_TENSOR_OP_MATH));
+}
+
+bool cx_accepts_ld(const cx_call *call, const char *name, const cx_matrix_argument *argument, int64_t rows,
+                   int64_t columns) {
+    return (argument->ld >= 1 && argument->ld >= (argument->operation == CUBLAS_OP_N ? rows : columns)) ||
+           cx_refuse(call, name, argument->ld,
+                     "be at least 1, and at least the number of rows that the matrix is stored with");
+}
+
+cx_matrix cx_view_of(const cx_matrix_problem *problem, const cx_matrix_argument *argument) {
+    const cx_matrix stored = {.address = argument->address,
+                              .row_step = 1,
+                              .column_step = argument->ld,
+                              .stride = argument->stride,
+                              .indirect = problem->indirect,
+                              .conjugate = argument->operation == CUBLAS_OP_C &&
+                                           cx_size_of(problem->input_type) > cx_alignment_of(problem->input_type)};
+    return argument->operation == CUBLAS_OP_N ? stored : cx_transposed(stored);
+}
+
+static double reach(int64_t count, int64_t step) {
+    return (double)(count - 1) * fabs((double)step);
+}
+
+bool cx_accepts_view(const cx_call *call, const char *name, cx_matrix view, cudaDataType type, int64_t rows,
+                     int64_t columns, int64_t batch) {
+    const cudaDataType like_an_address = CUDA_R_64F;
+    const double item = reach(rows, view.row_step) + reach(columns, view.column_step);
+    return cx_accepts_pointer(call, name, view.address, view.indirect ? like_an_address : type) &&
+           cx_accepts_extent(call, name, item + reach(batch, view.indirect ? 1 : view.stride), type);
+}
+
+cx_scalar cx_unit_scalar(cudaDataType type, int value) {
+    cx_scalar scalar = {.type = (uint8_t)cx_compute_type(type)};
+    if (type == CUDA_R_32I)
+        scalar.bits[0] = (uint32_t)value;
+    else
+        cx_store_result(scalar.bits, cx_compute_type(type), (double[]){value, 0});
+    return scalar;
+}

@@ -1,0 +1,49 @@
+/* The shapes of products' launches, as pure functions of the job and the device. */
+#ifndef CUBLASX_LEVEL3_SHAPES_H
+#define CUBLASX_LEVEL3_SHAPES_H
+
+#include "blas/level3/product.h"
+
+typedef enum { CX_ALIGNED_LINES, CX_SHIFTED_LINES, CX_LINES_OF_ELEMENTS } cx_line_kind;
+cx_line_kind cx_lines_of(const cx_matrix *input, int64_t rows, int bytes);
+
+/* How slices reach the tile kernel: see kernels/level3/slices.cuh and tile_boxes.cu. */
+typedef enum { CX_EXACT, CX_SHIFTING, CX_BOXED } cx_feed;
+
+/* Whether a product is heavy enough to be worth first copying an input that is not aligned. */
+bool cx_pays_to_repack(const cx_job *job);
+
+typedef struct {
+    int warp_rows, warp_columns;
+    int down_log2, across_log2, deep_log2; /* the arrangement of a block's warps */
+    int depth_log2, stages;
+    int splits; /* at most */
+    bool in_cluster;
+    cx_feed feed;
+} cx_tile_shape;
+
+/* It may choose CX_EXACT in place of the best feed that the job could have. */
+cx_tile_shape cx_shape_tiles(const cx_device *device, const cx_job *job, cx_feed best_feed);
+
+uint32_t cx_tile_stage_bytes(const cx_job *job, cx_tile_shape shape);
+
+/* Fills in all of `params` but the product and the splits' stride. */
+cx_grid cx_lay_out_tiles(const cx_device *device, const cx_job *job, cx_tile_shape shape, cx_tile_params *params);
+
+typedef struct {
+    int rows; /* of a tile; 0 if the tile kernel is quicker */
+    int warpgroups, cluster_size, stages;
+    int splits;   /* of k; more than 1 only without a batch */
+    int resident; /* blocks on a multiprocessor */
+} cx_warpgroup_shape;
+
+cx_warpgroup_shape cx_shape_warpgroups(const cx_device *device, const cx_job *job);
+
+static inline uint32_t cx_warpgroup_shared_bytes(cx_warpgroup_shape shape) {
+    const int stage_bytes = (shape.rows / CX_BOX_ROWS + shape.warpgroups) * CX_BOX_BYTES,
+              barrier_bytes = 2 * (int)sizeof(uint64_t);
+    return (uint32_t)(shape.stages * (stage_bytes + barrier_bytes) +
+                      shape.warpgroups * CX_WARPGROUP / CX_WARP * CX_WARP_STAGING_BYTES);
+}
+
+#endif

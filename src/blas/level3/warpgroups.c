@@ -1,0 +1,72 @@
+/* Launching the warpgroup kernel. */
+#include "blas/level3/shapes.h"
+#include "blas/level3/tensors.h"
+
+/* False if the driver turns an input's map down. */
+static bool make_maps(const cx_job *job, cx_warpgroup_shape shape, cx_warpgroup_params *params) {
+    const cx_product *product = &params->product;
+    const cx_tensor a = cx_tensor_of_a(job), b = cx_tensor_of_b(job);
+    const cx_tensor c = cx_tensor_of(&product->epilogue.c, product->m, product->n, false, product->batch,
+                                     (int)cx_size_of(product->epilogue.type));
+    /* The copy engine rounds to TF32; the tensor cores would truncate. */
+    const bool tf32 = job->arithmetic == CX_FLOATS_AS_TF32;
+    const int a_lines = (params->a_along_k ? shape.rows : CX_BOX_ROWS) / shape.cluster_size,
+              b_lines = (params->b_along_k ? shape.warpgroups : 1) * CX_BOX_ROWS;
+    if (!cx_make_map(&a, a_lines, tf32, &params->a_map) || !cx_make_map(&b, b_lines, tf32, &params->b_map))
+        return false;
+    /* It writes only lines of whole packs, so that it has no cause to touch the padding. */
+    params->has_c_map = cx_can_map(&c) && c.items == product->batch && c.length * c.bytes % CX_PACK_BYTES == 0 &&
+                        cx_make_map(&c, CX_OUTBOX_LINES, false, &params->c_map);
+    return true;
+}
+
+static bool try_launch(const cx_call *call, const cx_job *job, cx_warpgroup_shape shape, cx_warpgroup_params *params,
+                       cublasStatus_t *status) {
+    const cx_product *product = &params->product;
+    if (!make_maps(job, shape, params))
+        return false;
+    params->tiling =
+        cx_tiling_of(cx_divide_up(product->m, shape.rows),
+                     cx_divide_up(product->n, (int64_t)shape.cluster_size * shape.warpgroups * CX_BOX_ROWS));
+    params->tiles = (uint32_t)(params->tiling.per_item.value * product->batch);
+    params->clusters = (uint32_t)cx_min(
+        params->tiles, cx_max(1, call->queue.context->device.multiprocessors * shape.resident / shape.cluster_size));
+    params->slices =
+        (uint32_t)cx_divide_up(cx_divide_up(product->k * job->input_bytes, CX_BOX_LINE_BYTES), shape.splits);
+    params->stages = (uint8_t)shape.stages;
+    params->warpgroups = (uint8_t)shape.warpgroups;
+    params->cluster_size = (uint8_t)shape.cluster_size;
+    const cx_grid grid = {params->clusters * params->cluster_size,
+                          (uint32_t)(shape.warpgroups * CX_WARPGROUP + CX_COPIER_THREADS(shape.rows)),
+                          cx_warpgroup_shared_bytes(shape), params->cluster_size};
+    *status = cx_launch_grid(&call->queue, cx_warpgroup_kernel(job->arithmetic, shape.rows, 0), params, grid);
+    return *status != CX_NO_ROOM_FOR_CLUSTER;
+}
+
+bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *status) {
+    const cx_product *product = &job->product;
+    const bool a_along_k = cx_runs_along_k(&product->a, product->m),
+               b_along_k = cx_runs_along_k(&product->b, product->n);
+    if (!cx_has_warpgroup_kernel(job) || !(cx_warpgroups_transpose(job) || (a_along_k && b_along_k)))
+        return false;
+    const cx_tensor a = cx_tensor_of_a(job), b = cx_tensor_of_b(job);
+    const cx_warpgroup_shape shape = cx_can_map(&a) && cx_can_map(&b)
+                                         ? cx_shape_warpgroups(&call->queue.context->device, job)
+                                         : (cx_warpgroup_shape){0};
+    if (!shape.rows)
+        return false;
+    cx_warpgroup_params params = {
+        .product = *product, .a_along_k = a_along_k, .b_along_k = b_along_k, .items_are_splits = shape.splits > 1};
+    if (shape.splits == 1)
+        return try_launch(call, job, shape, &params, status);
+
+    const cx_temporary partials = cx_begin_splits(call, job, (uint32_t)shape.splits, &params.product.epilogue);
+    params.product.epilogue.c.stride = product->m * product->n;
+    params.product.batch = shape.splits;
+    if (partials.memory && try_launch(call, job, shape, &params, status)) {
+        *status = cx_finish_splits(call, job, (uint32_t)shape.splits, partials, *status);
+        return true;
+    }
+    *status = cx_give_back_temporary(partials, call->queue.stream, CUBLAS_STATUS_SUCCESS);
+    return *status != CUBLAS_STATUS_SUCCESS;
+}

@@ -1,0 +1,48 @@
+#include "stream/temporaries.h"
+
+#include <stdatomic.h>
+
+/* What the pool keeps when the program synchronises. Getting memory back from the system takes a millisecond or so. */
+enum { KEPT_BYTES = 256 << 20 };
+
+static CUmemoryPool pool_of(cx_temporary_pool *pool) {
+    if (pool->pool)
+        return pool->pool;
+    cx_lock(&pool->mutex);
+    const CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                       .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = pool->device}};
+    CUmemoryPool made = NULL;
+    if (!pool->pool && cx_driver.MemPoolCreate(&made, &properties) == CUDA_SUCCESS) {
+        cx_driver.MemPoolSetAttribute(made, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &(cuuint64_t){KEPT_BYTES});
+        pool->pool = made;
+    }
+    cx_unlock(&pool->mutex);
+    return pool->pool;
+}
+
+cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace workspace, CUstream stream, size_t bytes) {
+    const size_t skipped = -(uintptr_t)workspace.memory % CX_TEMPORARY_ALIGNMENT;
+    if (skipped + bytes <= workspace.bytes)
+        return (cx_temporary){.memory = (char *)workspace.memory + skipped};
+    const CUstreamCaptureMode mode = cx_ignore_captures();
+    CUmemoryPool source = pool_of(pool);
+    CUdeviceptr memory = 0;
+    const bool taken = source && cx_driver.MemAllocFromPoolAsync(&memory, bytes, source, stream) == CUDA_SUCCESS;
+    cx_heed_captures(mode);
+    return (cx_temporary){taken ? (char *)memory : NULL, taken};
+}
+
+cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status) {
+    if (!temporary.is_pooled)
+        return status;
+    const CUstreamCaptureMode mode = cx_ignore_captures();
+    const CUresult result = cx_driver.MemFreeAsync((CUdeviceptr)temporary.memory, stream);
+    cx_heed_captures(mode);
+    return status ? status : cx_driver_result(result, "free temporary memory");
+}
+
+void cx_temporaries_free(cx_temporary_pool *pool) {
+    CUmemoryPool made = atomic_exchange(&pool->pool, NULL);
+    if (made)
+        cx_driver.MemPoolDestroy(made);
+}

@@ -1,0 +1,48 @@
+/* One call of gemm, geam or trsm on random data, checked against a reference in long double. */
+#ifndef CUBLASX_TESTS_MATRIX_TRIALS_H
+#define CUBLASX_TESTS_MATRIX_TRIALS_H
+
+#include "support/trials.h"
+
+typedef struct {
+    cublasOperation_t operation;
+    int64_t padding, gap; /* elements after each column, and after each item */
+    size_t offset;        /* bytes */
+    bool interleaved;     /* the items' columns alternate */
+    bool repeated;        /* an input whose stride is 0 */
+} matrix_layout;
+
+typedef struct matrix_trial matrix_trial;
+
+/* A trial's arguments. With `indirect`, A, B and C are arrays of addresses. */
+typedef struct {
+    const void *alpha, *beta, *A, *B;
+    void *C;
+    int64_t lda, ldb, ldc, stride_a, stride_b, stride_c;
+} matrix_arguments;
+
+typedef cublasStatus_t matrix_call(const matrix_trial *given, const matrix_arguments *with);
+
+struct matrix_trial {
+    cudaDataType input, output, scalar_type;
+    int64_t m, n, k, batch;
+    matrix_layout a, b, c; /* trsm's B is c */
+    bool indirect, device_scalars, zero_beta, tf32;
+    fill_kind fill;
+    cublasSideMode_t side;
+    cublasFillMode_t uplo;
+    cublasDiagType_t diag;
+    matrix_call *call; /* for gemm and trsm, in place of the X API */
+};
+
+typedef void matrix_trial_runner(const matrix_trial *given);
+matrix_trial_runner try_gemm, try_geam, try_trsm;
+
+/* Dense, aligned, exact and not transposed, with host scalars of the type that cuBLAS would take. */
+matrix_trial plain_matrix_trial(cudaDataType input, cudaDataType output, int64_t m, int64_t n, int64_t k,
+                                int64_t batch);
+
+/* Draws all but the types and sizes. */
+void draw_matrix_details(matrix_trial *given);
+
+#endif
