@@ -51,7 +51,11 @@ need_python_tools() {
 
 # need_compilers [PACKAGE]...
 need_compilers() {
-    need_packages build-essential cmake ninja-build pkg-config libelf-dev "$@"
+    local packages=(build-essential pkg-config libelf-dev "$@")
+    # These two often come from pip or conda.
+    command -v cmake >/dev/null || packages+=(cmake)
+    command -v ninja >/dev/null || packages+=(ninja-build)
+    need_packages "${packages[@]}"
     if [[ -z ${CUDACXX:-} ]] && ! command -v nvcc >/dev/null; then
         if [[ -x /usr/local/cuda/bin/nvcc ]]; then
             export CUDACXX=/usr/local/cuda/bin/nvcc CUDAToolkit_ROOT=/usr/local/cuda
