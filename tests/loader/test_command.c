@@ -100,7 +100,7 @@ TEST(the_report_counts_every_process_even_one_that_is_killed) {
 TEST(the_report_names_cublas_for_what_fastest_passes_on) {
     if (!BUILT_WITH_LOADER)
         skip();
-    const char *output = run(PRELOADING "CUBLASX_LIBRARY=$BUILD/fakes/stand_in cublasx run --backend fastest --report "
+    const char *output = run(PRELOADING "CUDA_HOME=$BUILD/fakes/stand_in cublasx run --backend fastest --report "
                                         "test_matrix_facade 2>&1 | tr -s ' '");
     assert_has(output, "cublasDgemm_v2 1 cublasx\n");
     assert_has(output, "cublasDtrsm_v2 1 cuBLAS\n");
