@@ -189,8 +189,7 @@ TEST(transfers_check_their_arguments) {
 }
 
 TEST(transfers_that_cuda_would_refuse_are_mapping_errors) {
-    if (uses_cublas())
-        skip();
+    skip_with_cublas();
     float host[4] = {0};
     void *device = new_vector(CUDA_R_32F, INPUT, 4, 1, 0)->data;
     assert_int_equal(cublasGetMatrix(2, 2, 4, device, 2, host, 1), CUBLAS_STATUS_MAPPING_ERROR);

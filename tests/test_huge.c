@@ -106,8 +106,7 @@ TEST(products_with_leading_dimensions_of_two_to_the_thirty) {
 
 TEST(products_past_two_to_the_thirty_one) {
     skip_on_emulator();
-    if (uses_cublas())
-        skip();
+    skip_with_cublas();
     const int64_t count = 2 * giga + 1003;
     cublasx_half *x = allocate_or_skip(2 * (size_t)(count + 1) * sizeof *x), *y = x + count;
     operand *factors = VECTOR(CUDA_R_16F, 2, 3, 4, 5), *sums = new_vector(CUDA_R_32F, OUTPUT, 4, 1, 0);

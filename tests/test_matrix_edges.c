@@ -11,12 +11,6 @@
 
 static const float zero = 0, one = 1, two = 2, *const none = NULL;
 
-/* Even `fastest` may give it any of these calls. */
-static void skip_with_cublas(void) {
-    if (uses_cublas())
-        skip();
-}
-
 static operand *filled(cudaDataType type, int64_t count, number value) {
     return fill_with(new_vector(type, OUTPUT, count, 1, 0), value);
 }

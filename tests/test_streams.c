@@ -222,8 +222,7 @@ TEST(a_graph_gives_the_same_bits_as_a_stream) {
 }
 
 TEST(a_capture_survives_a_new_handle_and_a_refused_host_result) {
-    if (uses_cublas())
-        skip();
+    skip_with_cublas();
     operand *x = VECTOR(CUDA_R_32F, 3, 4);
     cudaStream_t stream = use_new_stream();
     cublasHandle_t made_inside = NULL;

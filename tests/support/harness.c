@@ -64,6 +64,11 @@ void skip_if_cublas_serves(const char *routine, cudaDataType type) {
         skip();
 }
 
+void skip_with_cublas(void) {
+    if (uses_cublas())
+        skip();
+}
+
 void skip_on_emulator(void) {
     if (is_emulated)
         skip();

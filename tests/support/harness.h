@@ -48,6 +48,9 @@ bool prefers_cublas(void);
 /* For tests of where our kernels do better than cuBLAS. */
 void skip_if_cublas_serves(const char *routine, cudaDataType type);
 
+/* The same where even `fastest` may leave the call to cuBLAS. */
+void skip_with_cublas(void);
+
 /* For tests that only real hardware can run. */
 void skip_on_emulator(void);
 
