@@ -20,9 +20,11 @@ enum {
     CX_MAX_CLUSTER = 8,
     CX_CLUSTER_BYTES = 2048,
 
-    /* A level 1 reduction has at most this many partial sums, which are added in pairs, then pairs of pairs and so on.
-     */
-    CX_MAX_PARTIALS = 2 * CX_THREADS,
+    CX_TALL_THREAD_ROWS = 8,
+
+    /* A level 1 reduction has at most this many partial sums. Up to CX_THREADS of them are added in pairs, then pairs
+       of pairs and so on. */
+    CX_MAX_PARTIALS = 8 * CX_THREADS,
     CX_MAX_PARTIAL_BYTES = 24 /* the three sums of a double nrm2 */
 };
 
@@ -64,7 +66,8 @@ typedef struct {
     void *x, *y;
     int64_t packs, incx, incy;
     uint8_t head, tail;
-    uint32_t lead; /* updates: how many tiles ahead a block prefetches */
+    uint16_t tile_packs;     /* CX_THREADS times the kernel's batch, or less */
+    uint16_t lead, resident; /* updates: how many tiles ahead a block prefetches, and how many start at once */
 } cx_vectors;
 
 typedef struct {
@@ -76,10 +79,10 @@ typedef struct {
     cx_vectors vectors;
     cx_exchange exchange;
     void *result;
-    void *mailbox;   /* if set, the host finishes: from the total, or with one split, from each worker's sum */
-    cx_scalar alpha; /* axpy, before the sum or into one element */
+    void *mailbox; /* if set, the host finishes: from the total, or with one split, from each worker's sum */
     uint8_t result_type;
-    bool conjugate; /* dot */
+    bool conjugate;  /* dot */
+    cx_scalar alpha; /* axpy, before the sum or into one element */
 } cx_reduce_params;
 
 /* gemv. A block is `groups` groups of `lanes` threads: lanes run down a column, groups across columns.
@@ -108,7 +111,7 @@ typedef struct {
 #define CX_KERNELS(F) \
     F(cx_axpy_kernel) F(cx_axpby_kernel) F(cx_scal_kernel) F(cx_divide_kernel) F(cx_copy_kernel) \
     F(cx_dot_kernel) F(cx_nrm2_kernel) F(cx_axpy_sum_kernel) F(cx_axpy_dot_kernel) F(cx_axpy_nrm2_kernel) \
-    F(cx_gemv_n_kernel) F(cx_gemv_t_kernel)
+    F(cx_gemv_n_kernel) F(cx_gemv_t_kernel) F(cx_gemv_tall_kernel)
 /* clang-format on */
 
 #define CX_DECLARE_KERNEL(name) const void *name(cudaDataType type, bool packed);

@@ -62,7 +62,7 @@ typedef struct {
 /* The tile kernel. A block takes one tile, and walks along k in slices, which pass through a ring of stages in shared
  * memory. Its warps divide the tile's rows, its columns and each slice's depth. */
 
-enum { CX_WARP_ROWS = 32, CX_WARP_COLUMNS = 16, CX_MOST_STAGES = 5 }; /* a warp takes these, or twice as many */
+enum { CX_WARP_ROWS = 32, CX_WARP_COLUMNS = 16, CX_MOST_STAGES = 3 }; /* a warp takes these, or twice as many */
 
 /* The depth that a warp multiplies at once. */
 #define CX_STEP_DEPTH(element_bytes) ((element_bytes) < 4 ? 32 / (element_bytes) : 8)

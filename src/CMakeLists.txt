@@ -9,7 +9,7 @@ add_library(cublasx_loader OBJECT
 add_library(cublasx_no_loader OBJECT vendor/absent.c)
 set_target_properties(cublasx_loader cublasx_no_loader PROPERTIES EXCLUDE_FROM_ALL ON)
 
-add_library(cublasx_host OBJECT
+set(host_sources
   ${platform}/system.c platform/thread_id.c
   report/report.c report/status.c report/tally.c
   backend/backend.c backend/settings.c
@@ -23,7 +23,20 @@ add_library(cublasx_host OBJECT
   x/forward.c x/routines.c x/serve.c x/matrix_forward.c x/matrix_routes.c x/matrix_routines.c x/matrix_serve.c
   abi/ex.c abi/products.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c)
 
-foreach(part cublasx_host cublasx_loader cublasx_no_loader)
+add_library(cublasx_host OBJECT ${host_sources})
+
+# The shared library is optimised across files; see platform/compiler.h. An archive made that way would tie its users to
+# one compiler.
+add_library(cublasx_shared_host OBJECT EXCLUDE_FROM_ALL ${host_sources})
+set(shared_host cublasx_host)
+if(CUBLASX_DEVICE STREQUAL gpu AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(shared_host cublasx_shared_host)
+  # On x86, GCC would clear structs with an instruction that is slow to start.
+  target_compile_options(${shared_host} PRIVATE -flto -fno-plt
+    $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mstringop-strategy=libcall>)
+endif()
+
+foreach(part cublasx_host cublasx_shared_host cublasx_loader cublasx_no_loader)
   target_include_directories(${part} PRIVATE . ../include ../kernels ../symbols)
   target_compile_definitions(${part} PRIVATE CUBLASX_BUILDING)
   target_link_libraries(${part} PRIVATE cublasx_cuda_headers)
@@ -39,8 +52,8 @@ else()
   set(vendor cublasx_no_loader)
 endif()
 
-function(cublasx_add_library target kind public_name)
-  add_library(${target} ${kind} $<TARGET_OBJECTS:cublasx_host> $<TARGET_OBJECTS:${vendor}> $<TARGET_OBJECTS:cublasx_kernels>)
+function(cublasx_add_library target kind public_name host)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:${host}> $<TARGET_OBJECTS:${vendor}> $<TARGET_OBJECTS:cublasx_kernels>)
   add_library(cublasx::${public_name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${public_name} LINKER_LANGUAGE C)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
@@ -51,8 +64,11 @@ function(cublasx_add_library target kind public_name)
   endif()
 endfunction()
 
-cublasx_add_library(cublasx_static STATIC static)
-cublasx_add_library(cublasx SHARED cublasx)
+cublasx_add_library(cublasx_static STATIC static cublasx_host)
+cublasx_add_library(cublasx SHARED cublasx ${shared_host})
+if(shared_host STREQUAL cublasx_shared_host)
+  target_link_options(cublasx PRIVATE -flto=auto)
+endif()
 
 if(WIN32)
   target_sources(cublasx PRIVATE platform/windows/dll.c)

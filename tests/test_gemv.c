@@ -68,6 +68,18 @@ TEST(tall_wide_and_square_matrices_that_fill_the_device) {
     }
 }
 
+TEST(a_few_long_columns_of_odd_length) {
+    const cudaDataType types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_8F_E4M3, CUDA_R_32F, CUDA_R_64F, CUDA_C_32F};
+    for (size_t t = 0; t < 2 * COUNT(types); t++) {
+        trial tall = exact_trial(types[t / 2], (scaled(200000, 20000) + draw_size(4096)) | 1,
+                                 random_integer(&draws, 2, t < 8 ? 11 : 5));
+        tall.incx = t % 2 ? -2 : 1;
+        tall.incy = t % 3 ? 1 : -1;
+        tall.zero_beta = t % 2;
+        try_gemv(&tall);
+    }
+}
+
 /* A pack may hold the end of one column and the start of the next. */
 TEST(a_nan_stays_in_its_own_row_and_column) {
     enum { M = 11, N = 9 };
@@ -107,6 +119,7 @@ int main(void) {
         ON_GPU(every_mix_of_types_matches_the_reference),
         ON_GPU(every_shift_of_the_columns),
         ON_GPU(tall_wide_and_square_matrices_that_fill_the_device),
+        ON_GPU(a_few_long_columns_of_odd_length),
         ON_GPU(a_nan_stays_in_its_own_row_and_column),
         ON_GPU(results_repeat_bit_for_bit),
     };

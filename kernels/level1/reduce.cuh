@@ -52,7 +52,7 @@ reduce_kernel(const cx_reduce_params params) {
     for (int64_t index = block; tile.reach > 0; tile = Share(vectors, index += exchange.workers)) {
         const auto x = tile.load(vectors.x, vectors.incx);
         auto y = reads_y ? tile.load(vectors.y, vectors.incy) : typename Share::Batch{};
-        if ((index + exchange.workers) * Share::packs >= vectors.packs)
+        if ((index + exchange.workers) * vectors.tile_packs >= vectors.packs)
             admit_successor();
         if constexpr (Operation::writes_y)
             tile.each_pack(vectors.y, vectors.incy,

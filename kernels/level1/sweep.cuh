@@ -11,13 +11,13 @@ template <typename T, bool Packed, int Count>
 struct Tile {
     using Load = Pack<T, Packed>;
     static constexpr int batch = Count;
-    static constexpr int packs = batch * CX_THREADS;
     using Batch = Values<Load, batch>;
 
     int64_t first; // this thread's first pack
     int reach;     // packs from there to the end, or the tile's end
 
-    CX_DEVICE Tile(const cx_vectors &vectors, int64_t tile) : first(tile * packs + thread_index()) {
+    CX_DEVICE Tile(const cx_vectors &vectors, int64_t tile) : first(tile * vectors.tile_packs + thread_index()) {
+        const int packs = vectors.tile_packs;
         const int64_t left = vectors.packs - tile * packs;
         reach = static_cast<int>(left < 0 ? 0 : left < packs ? left : packs) - static_cast<int>(thread_index());
     }
@@ -36,8 +36,10 @@ struct Tile {
         }
     }
 
+    // A prefetch brings more than a load needs of a scattered element's line.
     CX_DEVICE void prefetch_from(void *vector, int64_t increment) const {
-        each_pack(vector, increment, [](int, const T *address) { prefetch(address); });
+        if (Packed || (increment < 0 ? -increment : increment) * sizeof(T) <= CX_PACK_BYTES)
+            each_pack(vector, increment, [](int, const T *address) { prefetch(address); });
     }
 
     // Missing packs are zeros.

@@ -8,13 +8,8 @@
 namespace cx {
 
 CX_DEVICE void wait_for_oldest_stage(unsigned stages) {
-    static_assert(CX_MOST_STAGES == 5);
-    switch (stages) {
-    case 5: return wait_for_copies<3>();
-    case 4: return wait_for_copies<2>();
-    case 3: return wait_for_copies<1>();
-    default: return wait_for_copies<0>();
-    }
+    static_assert(CX_MOST_STAGES == 3);
+    stages == 3 ? wait_for_copies<1>() : wait_for_copies<0>();
 }
 
 // Every thread copies its share of each slice.

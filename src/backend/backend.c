@@ -19,7 +19,7 @@ static struct {
     bool backend_given, library_given;
 } settings;
 
-static const cx_backend *choose(int major) {
+CX_RARE static const cx_backend *choose(int major) {
     static cx_backend backend;
     if (cx_read_log_setting() || (!settings.backend_given && cx_read_backend_setting(&settings.backend)) ||
         (!settings.library_given && cx_read_library_setting(settings.library)))

@@ -1,12 +1,12 @@
 #include "blas/level1.h"
 
-static bool accepts(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
     return problem->n <= 0 ||
            (cx_accepts_scalar(call, "alpha", problem->alpha, problem->scalar_type) &&
             (cx_is_known_zero(call, problem->alpha, problem->scalar_type) || cx_accepts_pair(call, problem)));
 }
 
-static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (problem->n <= 0 || cx_is_known_zero(call, problem->alpha, problem->scalar_type))
         return CUBLAS_STATUS_SUCCESS;
     const cx_vectors vectors = cx_vectors_of(problem);

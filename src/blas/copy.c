@@ -1,6 +1,6 @@
 #include "blas/level1.h"
 
-static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (problem->n <= 0)
         return CUBLAS_STATUS_SUCCESS;
     cx_update_params params = {.vectors = cx_vectors_of(problem)};

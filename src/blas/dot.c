@@ -2,7 +2,7 @@
 
 static const cx_reduction dot = {.kernel = cx_dot_kernel};
 
-static bool accepts(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
     return cx_accepts_pair(call, problem) && cx_accepts_result(call, problem->result, problem->scalar_type);
 }
 
@@ -13,11 +13,11 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem, bool c
                             &(cx_reduce_params){.vectors = cx_vectors_of(problem), .conjugate = conjugate});
 }
 
-static cublasStatus_t run_conjugated(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static cublasStatus_t run_conjugated(const cx_call *call, const cx_problem *problem) {
     return run(call, problem, true);
 }
 
-static cublasStatus_t run_plain(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static cublasStatus_t run_plain(const cx_call *call, const cx_problem *problem) {
     return run(call, problem, false);
 }
 

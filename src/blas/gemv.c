@@ -14,7 +14,7 @@ static bool is_empty(const cx_problem *problem) {
     return problem->m == 0 || problem->n == 0;
 }
 
-static bool accepts(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
     if (!cx_accepts_operation(call, "trans", problem->trans) || !cx_accepts_size(call, "m", problem->m) ||
         !cx_accepts_size(call, "n", problem->n))
         return false;
@@ -38,13 +38,16 @@ cublasStatus_t cx_launch_gemv(const cx_queue *queue, cudaDataType matrix_type, b
                               cx_gemv_params *params) {
     const cx_device *device = &queue->context->device;
     const size_t bytes = cx_size_of(matrix_type);
+    const uint32_t tall_blocks = transposed ? 0 : cx_shape_gemv_tall(device, bytes, params);
+    if (tall_blocks)
+        return cx_launch(queue, cx_gemv_tall_kernel(matrix_type, false), params, tall_blocks);
     const void *kernel = transposed ? cx_gemv_t_kernel(matrix_type, cx_shape_gemv_t(device, bytes, params))
                                     : cx_gemv_n_kernel(matrix_type, cx_shape_gemv_n(device, bytes, params));
     return cx_launch_sums(queue, kernel, params, &params->exchange, transposed ? params->n : params->m,
                           cx_size_of(cx_compute_type(matrix_type)));
 }
 
-static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
+CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
     if (is_empty(given))
         return CUBLAS_STATUS_SUCCESS;
     cx_problem problem = *given;

@@ -176,10 +176,22 @@ static void shape_n_in_scratch(const cx_device *device, const layout *matrix, in
                      is_uneven ? resident_blocks(device) * 7 / 4 : places, params);
 }
 
+/* A thread keeps to one shift, which would leave it only a pack or two. */
+static bool has_few_columns_a_shift(const layout *matrix, int64_t columns) {
+    return matrix->period > 1 && columns < 3 * matrix->period;
+}
+
+uint32_t cx_shape_gemv_tall(const cx_device *device, size_t element_bytes, const cx_gemv_params *params) {
+    const int64_t blocks = cx_divide_up(params->m, (int64_t)CX_TALL_THREAD_ROWS * CX_THREADS);
+    if (2 * blocks < device->multiprocessors)
+        return 0;
+    const layout matrix = layout_of(params, element_bytes);
+    return has_few_columns_a_shift(&matrix, params->n) ? (uint32_t)blocks : 0;
+}
+
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params) {
     layout matrix = layout_of(params, element_bytes);
-    /* A thread keeps to one shift, which would leave it only a pack or two. */
-    if (matrix.period >= 8 && params->n < 3 * matrix.period)
+    if (matrix.period >= 8 && has_few_columns_a_shift(&matrix, params->n))
         matrix = layout_by_element(params, element_bytes);
     const int64_t load = load_of(device, &matrix, params->n);
     if (!shape_n_in_clusters(device, &matrix, load, params) && !shape_widest_n(device, &matrix, load, params))
@@ -190,8 +202,9 @@ bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_para
 static int64_t lanes_for_t(const cx_device *device, const layout *matrix, int64_t batches) {
     if (!matrix->packed && matrix->column_packs < SHORTEST_SHARED_COLUMN)
         return 1;
-    /* Where many blocks would each end after a round or two, half the lanes take twice the columns. */
-    const bool are_brief = 2 * batches > 3 * resident_blocks(device) && matrix->column_packs < CX_THREADS * 5 / 2;
+    /* Where many blocks would each end after a few rounds, half the lanes take twice the columns. */
+    const bool are_brief = 2 * batches > 3 * resident_blocks(device) &&
+                           matrix->column_packs < (matrix->pack == CX_PACK_BYTES ? 8 * CX_THREADS : CX_THREADS * 5 / 2);
     return cx_min(are_brief ? CX_THREADS / 2 : CX_THREADS, matrix->column_packs);
 }
 

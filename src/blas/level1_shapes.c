@@ -1,6 +1,6 @@
 #include "blas/shapes.h"
 
-enum { CACHE_LINE_BYTES = 128 };
+enum { CACHE_LINE_BYTES = 128, RESIDENT_UPDATES = 8, LONG_BLOCK_TILES = 48 };
 
 /* Returns whether both vectors are contiguous and reach a 16-byte boundary together. If so, sets the head to end on a
  * cache line, so that a warp's accesses do not straddle lines. */
@@ -21,24 +21,38 @@ static bool align_packs(size_t element_bytes, cx_vectors *vectors) {
     return true;
 }
 
-static int64_t count_tiles(const cx_vectors *vectors, int batch) {
+/* Scattered elements are slow to fetch, so threads take a whole batch only once every multiprocessor has blocks. */
+static int batch_for(const cx_device *device, const cx_vectors *vectors, int most) {
+    while (most > 1 && vectors->packs < (int64_t)most * CX_THREADS * device->multiprocessors * 2)
+        most /= 2;
+    return most;
+}
+
+static int64_t cut_tiles(cx_vectors *vectors, int batch) {
+    vectors->tile_packs = (uint16_t)(batch * CX_THREADS);
     return cx_max(1, (cx_divide_up(vectors->packs, CX_THREADS) + batch - 1) >> cx_size_log2((size_t)batch));
 }
 
 cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bool reads_both, cx_vectors *vectors) {
     const bool packed = align_packs(element_bytes, vectors);
     /* About 3 MB ahead on an H100; much more and the tiles are evicted before their blocks start. */
-    vectors->lead = (uint32_t)(device->multiprocessors * (reads_both ? 3 : 6));
-    return (cx_sweep_shape){packed, (uint32_t)count_tiles(vectors, CX_UPDATE_BATCH(packed, element_bytes))};
+    vectors->lead = (uint16_t)(device->multiprocessors * (reads_both ? 3 : 6));
+    vectors->resident = (uint16_t)(device->multiprocessors * RESIDENT_UPDATES);
+    const int batch = batch_for(device, vectors, CX_UPDATE_BATCH(packed, element_bytes));
+    return (cx_sweep_shape){packed, (uint32_t)cut_tiles(vectors, batch)};
 }
 
 cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors) {
     const bool packed = align_packs(element_bytes, vectors);
-    const int64_t tiles = count_tiles(vectors, CX_REDUCE_BATCH(packed, element_bytes));
+    const int batch = CX_REDUCE_BATCH(packed, element_bytes);
+    const int64_t tiles = cut_tiles(
+        vectors, packed || vectors->packs <= 4 * (int64_t)CX_THREADS ? batch : batch_for(device, vectors, batch));
     /* Sharing out costs about a microsecond, more than a second round does. One place is left for the gatherer. */
     if (tiles <= 2)
         return (cx_sweep_shape){packed, 1};
-    const int64_t most =
-        cx_min(CX_MAX_PARTIALS, (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1);
+    const int64_t resident = (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1;
+    /* Long blocks end far apart, and several rounds of shorter ones closer together. */
+    const int64_t most = tiles >= LONG_BLOCK_TILES * resident ? cx_min(CX_MAX_PARTIALS, 5 * resident)
+                                                              : cx_min(resident, 2 * (int64_t)CX_THREADS);
     return (cx_sweep_shape){packed, (uint32_t)(tiles <= most ? tiles : cx_divide_up(tiles, cx_divide_up(tiles, most)))};
 }

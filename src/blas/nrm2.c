@@ -10,13 +10,13 @@ static bool is_empty(const cx_problem *problem) {
     return problem->n <= 0 || problem->incx <= 0;
 }
 
-static bool accepts(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
     return (is_empty(problem) ||
             cx_accepts_vector(call, "x", problem->x, problem->vector_type, problem->n, problem->incx)) &&
            cx_accepts_result(call, problem->result, problem->scalar_type);
 }
 
-static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (is_empty(problem))
         return cx_run_reduction(call, &norm, problem, NULL);
     return cx_run_reduction(call, &norm, problem, &(cx_reduce_params){.vectors = cx_vectors_of(problem)});

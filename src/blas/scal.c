@@ -8,14 +8,14 @@ static bool is_empty(const cx_problem *problem) {
     return problem->n <= 0 || problem->incx <= 0;
 }
 
-static bool accepts(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
     return is_empty(problem) ||
            (cx_accepts_scalar(call, "alpha", problem->alpha, problem->scalar_type) &&
             cx_accepts_vector(call, "x", problem->x, problem->vector_type, problem->n, problem->incx));
 }
 
 /* alpha = 0 multiplies like any other value, so NaN and Inf become NaN. */
-static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
     if (is_empty(problem))
         return CUBLAS_STATUS_SUCCESS;
     cx_update_params params = {cx_vector_in_place(problem),

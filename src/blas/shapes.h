@@ -46,4 +46,7 @@ cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes,
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params);
 bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_params *params);
 
+/* The blocks of the tall kernel, or 0 if that does not suit. */
+uint32_t cx_shape_gemv_tall(const cx_device *device, size_t element_bytes, const cx_gemv_params *params);
+
 #endif

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "platform/compiler.h"
+
 #ifdef _WIN32
 typedef void *cx_mutex; /* an SRWLOCK */
 #define CX_MUTEX_INIT NULL

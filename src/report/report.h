@@ -5,25 +5,20 @@
 #include <stdbool.h>
 
 #include "cublasx.h"
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define CX_PRINTF(format_index) __attribute__((format(__printf__, format_index, (format_index) + 1)))
-#else
-#define CX_PRINTF(format_index)
-#endif
+#include "platform/compiler.h"
 
 enum { CX_MESSAGE_BYTES = 4096 };
 
 typedef enum { CX_LOG_ALWAYS, CX_LOG_CHOICES, CX_LOG_CALLS } cx_log_level;
 
 /* Records this thread's last error, and returns `status`. */
-cublasStatus_t cx_fail(cublasStatus_t status, const char *format, ...) CX_PRINTF(2);
+CX_RARE cublasStatus_t cx_fail(cublasStatus_t status, const char *format, ...) CX_PRINTF(2);
 
 /* Passes on a status from NVIDIA's library, recording it if it is a failure. */
 cublasStatus_t cx_cublas_result(cublasStatus_t status, const char *function);
 
 bool cx_logs(cx_log_level level);
-void cx_log(cx_log_level level, const char *format, ...) CX_PRINTF(2);
+CX_RARE void cx_log(cx_log_level level, const char *format, ...) CX_PRINTF(2);
 
 /* Sets the level unless cublasx_set_log_level has. */
 void cx_default_log_level(cx_log_level level);

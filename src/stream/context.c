@@ -1,12 +1,20 @@
 #include "stream/context.h"
 
 #include <cuda_runtime_api.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "report/report.h"
 
 static cx_mutex mutex = CX_MUTEX_INIT;
 static cx_context *contexts;
+
+/* Contexts by id, read without the lock. A slot changes hands only after its context has died, and ids never return. */
+enum { SHORTCUTS = 64 };
+static struct shortcut {
+    _Atomic unsigned long long id;
+    cx_context *context;
+} shortcuts[SHORTCUTS];
 
 /* CUDA does not announce a context's end, and its handle must not be used afterwards, but its memory goes with it. */
 static bool is_alive(cx_context *context) {
@@ -28,6 +36,7 @@ static void forget_dead_contexts(void) {
             continue;
         }
         *link = context->next;
+        atomic_compare_exchange_strong(&shortcuts[context->id % SHORTCUTS].id, &(unsigned long long){context->id}, 0);
         cx_scratch_forget(&context->scratch);
         cx_mailboxes_forget(&context->mailboxes);
         free(context);
@@ -85,7 +94,7 @@ unsigned long long cx_current_context_id(void) {
     return !cx_driver.CtxGetCurrent(&current) && current && !cx_driver.CtxGetId(current, &id) ? id + 1 : 0;
 }
 
-static cublasStatus_t start_primary_context(unsigned long long *id) {
+CX_RARE static cublasStatus_t start_primary_context(unsigned long long *id) {
     const CUstreamCaptureMode mode = cx_ignore_captures();
     int device = 0;
     cudaError_t error = cudaGetDevice(&device);
@@ -94,6 +103,19 @@ static cublasStatus_t start_primary_context(unsigned long long *id) {
     cx_heed_captures(mode);
     *id = cx_current_context_id();
     return cx_runtime_result(error || *id ? error : cudaErrorInitializationError, "start CUDA on the current device");
+}
+
+CX_RARE static cublasStatus_t find_or_add(unsigned long long id, cx_context **context) {
+    cx_lock(&mutex);
+    *context = find(id);
+    const cublasStatus_t status = *context ? CUBLAS_STATUS_SUCCESS : add_context(id, context);
+    struct shortcut *shortcut = &shortcuts[id % SHORTCUTS];
+    if (!status && !shortcut->id) {
+        shortcut->context = *context;
+        shortcut->id = id;
+    }
+    cx_unlock(&mutex);
+    return status;
 }
 
 cublasStatus_t cx_current_context(cx_context **context) {
@@ -105,21 +127,11 @@ cublasStatus_t cx_current_context(cx_context **context) {
         status = start_primary_context(&id);
     if (status)
         return status;
-    /* Only a dead context's record is ever freed, and its id never comes back. */
-    static _Thread_local struct {
-        unsigned long long id;
-        cx_context *context;
-    } last;
-    if (last.id != id) {
-        cx_lock(&mutex);
-        last.context = find(id);
-        if (!last.context)
-            status = add_context(id, &last.context);
-        cx_unlock(&mutex);
-        last.id = status ? 0 : id;
-    }
-    *context = last.context;
-    return status;
+    const struct shortcut *shortcut = &shortcuts[id % SHORTCUTS];
+    if (shortcut->id != id)
+        return find_or_add(id, context);
+    *context = shortcut->context;
+    return CUBLAS_STATUS_SUCCESS;
 }
 
 bool cx_context_is_alive(unsigned long long id) {

@@ -9,7 +9,7 @@
 
 cx_driver_functions cx_driver;
 
-static cublasStatus_t cuda_failure(int code, const char *words, const char *action) {
+CX_RARE static cublasStatus_t cuda_failure(int code, const char *words, const char *action) {
     /* The runtime and the driver give these errors the same numbers. */
     cublasStatus_t status = CUBLAS_STATUS_EXECUTION_FAILED;
     switch (code) {
@@ -40,7 +40,7 @@ cublasStatus_t cx_runtime_result(cudaError_t error, const char *action) {
     return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : cuda_failure((int)error, cudaGetErrorString(error), action);
 }
 
-static cublasStatus_t check_for_gpu(void) {
+CX_RARE static cublasStatus_t check_for_gpu(void) {
     cudaDriverGetVersion(&cx_driver.version);
     if (cx_driver.version == 0)
         return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "no NVIDIA driver is installed");
@@ -55,7 +55,7 @@ static cublasStatus_t check_for_gpu(void) {
     return cx_runtime_result(error, "start CUDA") ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_SUCCESS;
 }
 
-static cublasStatus_t find_functions(void) {
+CX_RARE static cublasStatus_t find_functions(void) {
 #define ENTRY(name, version) {"cu" #name, version, &cx_driver.name},
     static const struct {
         const char *name;

@@ -6,7 +6,7 @@
 /* The first PTX target with the wait, and the first driver that can capture such a launch in a graph. */
 enum { EARLY_START_TARGET = 90, EARLY_START_DRIVER = 12030 };
 
-static cublasStatus_t load(const void *entry, int shared_bytes, cx_function *function) {
+CX_RARE static cublasStatus_t load(const void *entry, int shared_bytes, cx_function *function) {
     const CUstreamCaptureMode mode = cx_ignore_captures();
     int target = 0, most_threads = 0;
     cublasStatus_t status = cx_runtime_result(cudaGetFuncBySymbol(&function->function, entry), "load a kernel");

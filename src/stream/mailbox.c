@@ -27,7 +27,7 @@ struct cx_mailbox_page {
     unsigned long long allocation;
 };
 
-cublasStatus_t cx_mailboxes_add_page(cx_mailboxes *mailboxes) {
+CX_RARE cublasStatus_t cx_mailboxes_add_page(cx_mailboxes *mailboxes) {
     cx_mailbox_page *page = malloc(sizeof *page);
     if (!page)
         return cx_fail(CUBLAS_STATUS_ALLOC_FAILED, "out of host memory");
@@ -66,6 +66,9 @@ void cx_mailboxes_forget(cx_mailboxes *mailboxes) {
 }
 
 cublasStatus_t cx_mailbox_take(cx_mailboxes *mailboxes, cx_mailbox **mailbox) {
+    *mailbox = atomic_exchange(&mailboxes->spare, NULL);
+    if (*mailbox)
+        return CUBLAS_STATUS_SUCCESS;
     cx_lock(&mailboxes->mutex);
     const cublasStatus_t status = mailboxes->idle ? CUBLAS_STATUS_SUCCESS : cx_mailboxes_add_page(mailboxes);
     *mailbox = mailboxes->idle;
@@ -76,6 +79,9 @@ cublasStatus_t cx_mailbox_take(cx_mailboxes *mailboxes, cx_mailbox **mailbox) {
 }
 
 void cx_mailbox_give_back(cx_mailboxes *mailboxes, cx_mailbox *mailbox) {
+    mailbox = atomic_exchange(&mailboxes->spare, mailbox);
+    if (!mailbox)
+        return;
     cx_lock(&mailboxes->mutex);
     mailbox->next_idle = mailboxes->idle;
     mailboxes->idle = mailbox;

@@ -16,6 +16,7 @@ typedef struct {
     cx_mutex mutex;
     cx_mailbox_page *pages;
     cx_mailbox *idle;
+    _Atomic(cx_mailbox *) spare; /* one more, which needs no lock */
 } cx_mailboxes;
 
 cublasStatus_t cx_mailboxes_add_page(cx_mailboxes *mailboxes);

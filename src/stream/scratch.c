@@ -48,7 +48,7 @@ static void free_block(cx_scratch_block *block) {
 
 typedef enum { OWNED, SHARED, CAPTURED } block_kind;
 
-static cx_scratch_block *add_block(cx_scratch_block **list, block_kind kind, size_t bytes, CUstream stream) {
+CX_RARE static cx_scratch_block *add_block(cx_scratch_block **list, block_kind kind, size_t bytes, CUstream stream) {
     cx_scratch_block *block = malloc(sizeof *block);
     if (!block)
         return NULL;
@@ -71,7 +71,7 @@ static cx_scratch_block *find_block(cx_scratch_block *list, scratch_user user, s
     return list;
 }
 
-static cx_scratch_block *captured_block(cx_scratch_pool *pool, scratch_user user, size_t bytes, CUgraph graph) {
+CX_RARE static cx_scratch_block *captured_block(cx_scratch_pool *pool, scratch_user user, size_t bytes, CUgraph graph) {
     cx_scratch_block *block = find_block(pool->captured, user, bytes);
     if (block && is_held_by_graph(block))
         return block;
@@ -101,7 +101,7 @@ static cx_scratch_block *owned_block(cx_scratch_pool *pool, scratch_user user, s
 }
 
 /* In order of preference: the block that this stream used last, an idle one, a new one, or a wait for a busy one. */
-static cx_scratch_block *shared_block(cx_scratch_pool *pool, scratch_user user, CUstream stream) {
+CX_RARE static cx_scratch_block *shared_block(cx_scratch_pool *pool, scratch_user user, CUstream stream) {
     cx_scratch_block *block = find_block(pool->shared, user, 0), *busy[SHARED_BLOCKS];
     if (block)
         return block;

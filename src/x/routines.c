@@ -15,10 +15,10 @@ static const cx_route routes[ROUTE_COUNT] = {
     [AXPY_NRM2] = {&cx_axpy_nrm2, NULL},  [GEMV_DOT] = {&cx_gemv_dot, NULL},    [NORMALIZE] = {&cx_normalize, NULL},
 };
 
-cublasStatus_t cublasx_gemv(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n, const void *alpha,
-                            const void *A, int64_t lda, const void *x, int64_t incx, const void *beta, void *y,
-                            int64_t incy, cudaDataType matrix_type, cudaDataType vector_type,
-                            cudaDataType scalar_type) {
+CX_FLAT cublasStatus_t cublasx_gemv(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n,
+                                    const void *alpha, const void *A, int64_t lda, const void *x, int64_t incx,
+                                    const void *beta, void *y, int64_t incy, cudaDataType matrix_type,
+                                    cudaDataType vector_type, cudaDataType scalar_type) {
     /* clang-format off */
     const cx_problem problem = {.trans = trans, .m = m, .n = n, .alpha = alpha, .A = A, .lda = lda, .x = x, .incx = incx,
                                 .beta = beta, .y = y, .incy = incy,
@@ -37,33 +37,33 @@ static cublasStatus_t serve_level1(int route, cublasHandle_t handle, int64_t n, 
     return cx_serve(&routes[route], handle, &problem);
 }
 
-cublasStatus_t cublasx_axpy(cublasHandle_t handle, int64_t n, const void *alpha, const void *x, int64_t incx, void *y,
-                            int64_t incy, cudaDataType vector_type, cudaDataType scalar_type) {
+CX_FLAT cublasStatus_t cublasx_axpy(cublasHandle_t handle, int64_t n, const void *alpha, const void *x, int64_t incx,
+                                    void *y, int64_t incy, cudaDataType vector_type, cudaDataType scalar_type) {
     return serve_level1(AXPY, handle, n, alpha, x, incx, y, incy, NULL, vector_type, scalar_type);
 }
 
-cublasStatus_t cublasx_dot(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y, int64_t incy,
-                           void *result, cudaDataType vector_type, cudaDataType scalar_type) {
+CX_FLAT cublasStatus_t cublasx_dot(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y,
+                                   int64_t incy, void *result, cudaDataType vector_type, cudaDataType scalar_type) {
     return serve_level1(DOT, handle, n, NULL, x, incx, y, incy, result, vector_type, scalar_type);
 }
 
-cublasStatus_t cublasx_dotu(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y, int64_t incy,
-                            void *result, cudaDataType vector_type, cudaDataType scalar_type) {
+CX_FLAT cublasStatus_t cublasx_dotu(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y,
+                                    int64_t incy, void *result, cudaDataType vector_type, cudaDataType scalar_type) {
     return serve_level1(DOTU, handle, n, NULL, x, incx, y, incy, result, vector_type, scalar_type);
 }
 
-cublasStatus_t cublasx_nrm2(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *result,
-                            cudaDataType vector_type, cudaDataType scalar_type) {
+CX_FLAT cublasStatus_t cublasx_nrm2(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *result,
+                                    cudaDataType vector_type, cudaDataType scalar_type) {
     return serve_level1(NRM2, handle, n, NULL, x, incx, NULL, 0, result, vector_type, scalar_type);
 }
 
-cublasStatus_t cublasx_scal(cublasHandle_t handle, int64_t n, const void *alpha, void *x, int64_t incx,
-                            cudaDataType vector_type, cudaDataType scalar_type) {
+CX_FLAT cublasStatus_t cublasx_scal(cublasHandle_t handle, int64_t n, const void *alpha, void *x, int64_t incx,
+                                    cudaDataType vector_type, cudaDataType scalar_type) {
     return serve_level1(SCAL, handle, n, alpha, x, incx, NULL, 0, NULL, vector_type, scalar_type);
 }
 
-cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *y, int64_t incy,
-                            cudaDataType vector_type) {
+CX_FLAT cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *y,
+                                    int64_t incy, cudaDataType vector_type) {
     return serve_level1(COPY, handle, n, NULL, x, incx, y, incy, NULL, vector_type, vector_type);
 }
 

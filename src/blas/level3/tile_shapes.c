@@ -234,7 +234,7 @@ static void size_slices(const setting *given, division tile, int64_t depth, cx_t
         /* A split may yet be given up, which makes more slices. */
         const int64_t wanted =
             cx_min(prefers_depth ? 2 : 3, cx_max(cx_shift_up(depth, shape->depth_log2), 1 + (tile.splits > 1)));
-        shape->stages = (int)cx_max(2, cx_min(stages, 3));
+        shape->stages = (int)cx_max(2, cx_min(stages, CX_MOST_STAGES));
         if (stages >= wanted || shape->depth_log2 <= least_log2)
             return;
     }

@@ -34,19 +34,25 @@ bool cx_at_thread_exit(void (*callback)(void)) {
     return registered;
 }
 
-bool cx_is_on_stack(const void *address) {
-    static _Thread_local struct { uintptr_t low, high; } stack;
-    if (!stack.high) {
-        pthread_attr_t attributes;
-        void *low = NULL;
-        size_t size = 1;
-        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-            pthread_attr_getstack(&attributes, &low, &size);
-            pthread_attr_destroy(&attributes);
-        }
-        stack.low = (uintptr_t)low;
-        stack.high = stack.low + size;
+typedef struct {
+    uintptr_t low, high;
+} address_range;
+
+CX_RARE static address_range find_stack(void) {
+    pthread_attr_t attributes;
+    void *low = NULL;
+    size_t size = 1;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &low, &size);
+        pthread_attr_destroy(&attributes);
     }
+    return (address_range){(uintptr_t)low, (uintptr_t)low + size};
+}
+
+bool cx_is_on_stack(const void *address) {
+    static _Thread_local address_range stack;
+    if (!stack.high)
+        stack = find_stack();
     /* Only the part in use counts: with an unlimited stack size, other mappings can appear below it. */
     const uintptr_t frame = (uintptr_t)__builtin_frame_address(0), at = (uintptr_t)address;
     return stack.low <= frame && frame <= at && at < stack.high;
