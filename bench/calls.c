@@ -72,7 +72,7 @@ static cublasStatus_t call_ex(const contestant *library, const workload *work, c
     case DOT: return call->cublasDotEx(library->handle, m, a->x, type, inc, a->y, type, inc, a->result, type, wide);
     case NRM2: return call->cublasNrm2Ex(library->handle, m, a->x, type, inc, a->result, type, wide);
     default:
-        return CUBLASX_IS_FP8(type) ? call_lt_gemv(library, a->alpha, a->A, a->x, a->beta, a->y)
+        return CUBLASX_IS_FP8(type) ? call_lt(library, a->alpha, a->A, a->x, a->beta, a->y, NULL)
                                     : call_narrow_gemv(library, work, a);
     }
 }
@@ -149,8 +149,8 @@ static void unfused_lanczos_step(const contestant *library, const workload *work
     call_routine(library, work, (arguments){SCAL, known->reciprocal_norm, .x = z});
 }
 
-static bool needs_lt(const contestant *library, const workload *work) {
-    return !library->is_ours && CUBLASX_IS_FP8(work->what.type);
+static bool needs_lt_for_gemv(const contestant *library, const workload *work) {
+    return !library->is_ours && CUBLASX_IS_FP8(work->what.type) && work->what.group != LAYER;
 }
 
 bool prepare_calls(const contestant *library, const workload *work) {
@@ -159,11 +159,13 @@ bool prepare_calls(const contestant *library, const workload *work) {
     if (!library->is_ours && work->what.type == CUDA_R_8I)
         return call_on_matrices(library, work, 0, work->what.device_scalars ? work->on_device : &work->on_host) !=
                CUBLAS_STATUS_NOT_SUPPORTED;
-    return !needs_lt(library, work) || plan_lt_gemv(library, work);
+    if (needs_lt_for_gemv(library, work))
+        return work->what.op == GEMV_T && plan_with_lt(library, work);
+    return work->what.group != LAYER || plan_with_lt(library, work);
 }
 
 int input_of(const contestant *library, const workload *work) {
-    return needs_lt(library, work) ? OPERAND_Z : OPERAND_X;
+    return needs_lt_for_gemv(library, work) ? OPERAND_Z : OPERAND_X;
 }
 
 void set_modes(const contestant *library, const workload *work) {

@@ -10,8 +10,9 @@
 static const char *const operation_names[OPERATION_COUNT] = {"axpy",  "scal",    "copy",   "dot",    "nrm2",   "gemvN",
                                                              "gemvT", "lanczos", "gemmNN", "gemmNT", "gemmTN", "gemmTT",
                                                              "geamN", "geamT",   "trsmL",  "trsmR"};
-static const char *const family_names[FAMILY_COUNT] = {"update",  "reduce",     "gemv",       "solver",
-                                                       "batched", "gemm-other", "gemm-large", "rest"};
+static const char *const family_names[FAMILY_COUNT] = {"update",     "reduce",     "gemv", "solver", "batched",
+                                                       "gemm-other", "gemm-large", "rest", "layer"};
+static const char *const epilogue_names[EPILOGUE_COUNT] = {"", "bias", "gelu", "geluaux"};
 
 enum { FIELD_COUNT = 6, LARGEST_OPTION = 1 << 20 };
 
@@ -28,6 +29,8 @@ family family_of(const bench_case *what) {
     const operation op = what->op;
     if (op > GEMM_TT)
         return REST;
+    if (is_gemm(op) && (what->epilogue || CUBLASX_IS_FP8(what->type)))
+        return LAYER;
     if (what->batch > 1 || what->pointer_arrays)
         return BATCHED;
     if (is_gemm(op))
@@ -76,6 +79,13 @@ static bool read_option(const char *option, bench_case *parsed) {
         return parsed->pointer_arrays = has_batches;
     if (strcasecmp(option, "tf32") == 0)
         return parsed->tf32 = is_gemm(op) && parsed->type == CUDA_R_32F;
+    if (strcasecmp(option, "fast") == 0)
+        return parsed->fast_sums = is_gemm(op) && CUBLASX_IS_FP8(parsed->type);
+    const int epilogue = index_of(option, epilogue_names, EPILOGUE_COUNT);
+    if (epilogue > NO_EPILOGUE && is_gemm(op) && !parsed->epilogue) {
+        parsed->epilogue = (epilogue_kind)epilogue;
+        return true;
+    }
     /* scal and nrm2 do nothing with a negative increment. */
     const long least_increment = parsed->op == SCAL || parsed->op == NRM2 ? 1 : -LARGEST_OPTION;
     return (op < LANCZOS && read_numbered(option, "inc", least_increment, &parsed->increment) &&
@@ -91,6 +101,10 @@ static const char *complaint_about_type(const bench_case *what) {
         return what->type == CUDA_R_32F || what->type == CUDA_R_64F ? NULL : "is not s or d, the types of lanczos";
     if (what->group == REST)
         return CUBLASX_IS_WIDE(what->type) ? NULL : "is not s, d, c or z, the types of geam and trsm";
+    if (what->group == LAYER)
+        return CUBLASX_IS_ELEMENT(what->type) && !CUBLASX_IS_COMPLEX(what->type)
+                   ? NULL
+                   : "is not a real float, as an epilogue needs";
     if (is_on_matrices(what))
         return CUBLASX_IS_WIDE(what->type) || CUBLASX_IS_16BIT(what->type) || what->type == CUDA_R_8I
                    ? NULL
@@ -128,6 +142,8 @@ static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, cha
     parsed->group = family_of(parsed);
     if (is_on_matrices(parsed) && parsed->increment != 1)
         return refuse(problem, "inc", "is not an option of a batch");
+    if (parsed->group == LAYER && parsed->pointer_arrays)
+        return refuse(problem, "ptr", "does not go with an epilogue or with fp8");
     const char *complaint = complaint_about_type(parsed);
     return !complaint || refuse(problem, fields[1], complaint);
 }
@@ -153,8 +169,9 @@ bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYT
 void format_case(const bench_case *given, char separator, char text[CASE_TEXT_BYTES]) {
     char options[CASE_TEXT_BYTES / 2] = "";
     int used =
-        snprintf(options, sizeof options, "%s%s%s%s", given->device_scalars ? ",dev" : "",
-                 given->beta_one ? ",beta1" : "", given->pointer_arrays ? ",ptr" : "", given->tf32 ? ",tf32" : "");
+        snprintf(options, sizeof options, "%s%s%s%s%s%s%s", given->device_scalars ? ",dev" : "",
+                 given->beta_one ? ",beta1" : "", given->pointer_arrays ? ",ptr" : "", given->tf32 ? ",tf32" : "",
+                 given->fast_sums ? ",fast" : "", given->epilogue ? "," : "", epilogue_names[given->epilogue]);
     const struct {
         const char *name;
         int value, usual;

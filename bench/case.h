@@ -25,7 +25,8 @@ typedef enum {
     TRSM_R,
     OPERATION_COUNT
 } operation;
-typedef enum { UPDATE, REDUCE, GEMV, SOLVER, BATCHED, GEMM_OTHER, GEMM_LARGE, REST, FAMILY_COUNT } family;
+typedef enum { UPDATE, REDUCE, GEMV, SOLVER, BATCHED, GEMM_OTHER, GEMM_LARGE, REST, LAYER, FAMILY_COUNT } family;
+typedef enum { NO_EPILOGUE, BIAS, BIAS_GELU, BIAS_GELU_AUX, EPILOGUE_COUNT } epilogue_kind;
 
 enum { CASE_TEXT_BYTES = 160 };
 
@@ -38,7 +39,8 @@ typedef struct {
     int increment; /* incN */
     int offset;    /* offN: elements past alignment */
     int padding;   /* padN: lda - m */
-    bool device_scalars, beta_one, pointer_arrays, tf32;
+    bool device_scalars, beta_one, pointer_arrays, tf32, fast_sums;
+    epilogue_kind epilogue;
 } bench_case;
 
 const char *operation_name(operation op);

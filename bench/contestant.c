@@ -17,6 +17,7 @@ void open_ours(contestant *ours, interface way_in) {
         return;
     }
     void *facade = open_installed("cublasx/libcublas.so.13");
+    ours->library = open_installed("cublasx/libcublasLt.so.13");
     cx_fill_functions(&ours->call, function_in, facade);
 }
 

@@ -11,7 +11,7 @@ typedef enum { BY_NAMES, BY_X_API, BY_FACADE } interface;
 typedef struct {
     const char *name;
     bool is_ours, by_x_api;
-    void *library; /* NVIDIA's, from dlopen */
+    void *library; /* from dlopen, with cuBLASLt's names; NULL if cublasx_resolve has them */
     cx_cublas_functions call;
     cublasHandle_t handle;
     cudaStream_t stream;

@@ -35,6 +35,10 @@ static int run_case(const options *given, const contestant *const *libraries, co
         warnx("%s does not fit in the GPU's memory", name);
         return EXIT_CANNOT_RUN;
     }
+    if (!prepare_calls(libraries[OURS], &work)) {
+        warnx("%s: %s", name, cublasx_last_error());
+        return EXIT_CANNOT_RUN;
+    }
     const int count = libraries[CUBLAS] && prepare_calls(libraries[CUBLAS], &work) ? 2 : 1;
     for (int i = 0; i < count; i++) {
         if (!gives_right_result(libraries[i], &work)) {

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "fail.h"
+#include "lt.h"
 
 static bool is_transposed(operation op, int which) {
     return which == OPERAND_A ? op == GEMV_T || op == GEMM_TN || op == GEMM_TT || op == GEAM_T
                               : which == OPERAND_X && (op == GEMM_NT || op == GEMM_TT);
 }
 
-static cublasOperation_t operation_on(const bench_case *what, int which) {
+cublasOperation_t operation_on(const bench_case *what, int which) {
     return is_transposed(what->op, which) ? CUBLAS_OP_T : CUBLAS_OP_N;
 }
 
@@ -109,6 +110,9 @@ cublasStatus_t call_on_matrices(const contestant *library, const workload *work,
                                 A.stride,
                                 B.stride,
                                 C.stride};
+    if (what->group == LAYER)
+        return call_lt(library, a.alpha, a.A, a.B, a.beta, a.C,
+                       what->epilogue ? operand_address(work, OPERAND_Z, set) : NULL);
     if (is_trsm(what->op))
         return call_trsm(library, what, &a);
     if (what->op <= GEMM_TT)
@@ -147,6 +151,10 @@ reference matrix_element(const workload *work, int64_t index) {
         add_term(&sum, 1, value_at(&A, row, column));
     sum.value *= work->alpha;
     add_term(&sum, work->beta, value_at(size.k ? &C : &B, row, column));
+    if (work->what.epilogue)
+        add_term(&sum, 1, first_value(&work->operands[OPERAND_Z], row));
+    if (work->what.epilogue >= BIAS_GELU)
+        sum.value = gelu((double)creall(sum.value));
     return sum;
 }
 

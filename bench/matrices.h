@@ -14,6 +14,8 @@ typedef struct {
 
 stored_matrix stored_as(const bench_case *what, int which);
 
+cublasOperation_t operation_on(const bench_case *what, int which);
+
 cublasStatus_t call_on_matrices(const contestant *library, const workload *work, int64_t set, const scalars *factors);
 
 /* What element `index` of Y should be after one call on set 0. Not for trsm. */

@@ -55,7 +55,7 @@ static void print_summary(const measurement *results, size_t count, double copy_
         for (family group = UPDATE; group < FAMILY_COUNT; group++)
             print_mean(family_name(group), group, group, results, count);
         print_mean("the six routines", UPDATE, GEMV, results, count);
-        print_mean("all", UPDATE, FAMILY_COUNT, results, count);
+        print_mean("all", UPDATE, REST, results, count);
         puts("\nworst cases");
         qsort(compared, compared_count, sizeof *compared, by_speedup);
     }

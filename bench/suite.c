@@ -66,6 +66,15 @@ static void add_products(suite *list) {
     add_case(list, (bench_case){GEMM_TN, CUDA_R_16BF, .m = 8192, .n = 8192, .k = 8192});
 }
 
+/* Linear layers. They are not among the cases whose mean is "all". */
+static void add_layers(suite *list) {
+    static const int weights[][2] = {{768, 3072}, {4096, 4096}, {4096, 14336}}, rows[] = {1, 4, 16, 4096};
+    for (size_t i = 0; i < COUNT(rows) * COUNT(weights); i++)
+        add_case(list,
+                 (bench_case){GEMM_TN, CUDA_R_16BF, .m = weights[i % COUNT(weights)][1], .n = rows[i / COUNT(weights)],
+                              .k = weights[i % COUNT(weights)][0], .epilogue = BIAS_GELU});
+}
+
 static void add_transposes(suite *list) {
     static const int sides[] = {512, 4096, 16384};
     for (size_t t = 0; t < 2; t++) {
@@ -92,6 +101,7 @@ void add_builtin_cases(suite *list) {
     }
     add_products(list);
     add_transposes(list);
+    add_layers(list);
 }
 
 /* A line without its comment, its leading space, or the mark with which Windows begins a UTF-8 file. */

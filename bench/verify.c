@@ -34,6 +34,8 @@ static reference output_element(const contestant *library, const workload *work,
         reference sum = matrix_element(work, index);
         /* TF32 rounds each factor to 11 bits, which is 64 times what `agrees` allows a float sum. */
         sum.squares *= work->what.tf32 ? 64 * 64 : 1;
+        /* Tensor cores sum fp8s in about 14 bits, for one slice of k or with `fast` for all of it. */
+        sum.squares *= !CUBLASX_IS_FP8(work->what.type) ? 1 : work->what.fast_sums ? 1024 * 1024 : 64 * 64;
         return sum;
     }
     const operand_sets *x = &work->operands[input_of(library, work)], *y = &work->operands[OPERAND_Y];

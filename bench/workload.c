@@ -60,6 +60,7 @@ static void set_lengths(workload *work) {
         /* A length that no GPU holds stands in for one that would overflow. */
         for (int which = OPERAND_A; which <= OPERAND_Y; which++)
             work->operands[which].length = (int64_t)fmin(0x1p52, (double)stored_as(what, which).stride * what->batch);
+        work->operands[OPERAND_Z].length = what->epilogue ? what->m : 0;
         return;
     }
     const int64_t m = what->m, n = what->op == LANCZOS ? m : what->n;
@@ -78,7 +79,7 @@ static double lay_out(workload *work, size_t rotation_bytes) {
         operand_sets *operand = &work->operands[which];
         operand->type = which == OPERAND_A                                  ? work->what.type
                         : which == OPERAND_Z && work->what.op == GEMV_T     ? CUDA_R_8F_E4M3
-                        : which == OPERAND_Y && is_on_matrices(&work->what) ? work->result_type
+                        : which >= OPERAND_Y && is_on_matrices(&work->what) ? work->result_type
                                                                             : work->vector_type;
         operand->element_bytes = format_of(operand->type)->bytes;
         operand->increment = which == OPERAND_A ? 1 : work->what.increment;
@@ -142,9 +143,10 @@ bool prepare_workload(workload *work, const bench_case *what, size_t rotation_by
     *work = (workload){.what = *what, .on_device = on_device};
     work->vector_type = what->group == GEMV && CUBLASX_IS_FP8(what->type) ? CUDA_R_16BF : what->type;
     work->scalar_type = what->type == CUDA_R_8I ? CUDA_R_32I : compute_type_of(what->type);
-    work->result_type = CUBLASX_IS_FP8(what->type) || what->type == CUDA_R_8I ? work->scalar_type
-                        : what->op == NRM2                                    ? real_type_of(what->type)
-                                                                              : what->type;
+    work->result_type = CUBLASX_IS_FP8(what->type) && what->group == LAYER      ? CUDA_R_16BF
+                        : CUBLASX_IS_FP8(what->type) || what->type == CUDA_R_8I ? work->scalar_type
+                        : what->op == NRM2                                      ? real_type_of(what->type)
+                                                                                : what->type;
     /* Close to 1, so that repeated scaling neither overflows nor leaves zeros, which run faster. */
     work->alpha = what->op == LANCZOS || what->type == CUDA_R_8I ? 1
                   : CUBLASX_IS_COMPLEX(what->type)               ? make_number(0.59375, 0.8046875)
@@ -161,7 +163,8 @@ static double matrix_bytes_moved(const workload *work) {
     const bench_case *what = &work->what;
     const bool is_geam = what->group == REST && !is_trsm(what->op);
     const double passes[] = {is_trsm(what->op) ? 0.5 : 1, !is_geam || what->beta_one,
-                             1 + (is_trsm(what->op) || (what->beta_one && !is_geam))};
+                             1 + (is_trsm(what->op) || (what->beta_one && !is_geam)) +
+                                 (what->epilogue == BIAS_GELU_AUX)};
     double bytes = 0;
     for (int which = OPERAND_A; which <= OPERAND_Y; which++) {
         const stored_matrix stored = stored_as(what, which);

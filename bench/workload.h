@@ -15,7 +15,7 @@ typedef struct {
     const char *pattern_on_device;
 } operand_sets;
 
-/* Z is the previous vector of a Lanczos step, or the fp8 x that cuBLASLt takes. */
+/* Z is the previous vector of a Lanczos step, a bias, or the fp8 x that cuBLASLt takes. */
 enum { OPERAND_A, OPERAND_X, OPERAND_Y, OPERAND_Z, OPERAND_COUNT };
 enum { PATTERN_LENGTH = 100003 };
 

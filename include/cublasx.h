@@ -143,6 +143,7 @@ CUBLASX_API cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const 
 
 #include "cublasx/fused.h"
 #include "cublasx/matrices.h"
+#include "cublasx/plans.h"
 
 #ifdef __cplusplus
 }

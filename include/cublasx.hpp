@@ -3,6 +3,7 @@
 #define CUBLASX_HPP
 
 #include <complex>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -108,6 +109,8 @@ class handle {
 };
 
 } // namespace cublasx
+
+#include "cublasx/plans.hpp"
 
 // In each template T is the element type of the data, and may be spelled out or deduced.
 namespace cublas_api {

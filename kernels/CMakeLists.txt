@@ -2,7 +2,8 @@
 set(sources
   level1/axpby.cu level1/axpy.cu level1/copy.cu level1/divide.cu level1/dot.cu level1/nrm2.cu level1/scal.cu
   level2/gemv_n.cu level2/gemv_t.cu level2/gemv_tall.cu
-  level3/batched_gemv.cu level3/geam.cu level3/probe.cu level3/small.cu level3/split_sum.cu level3/trsm.cu level3/warpgroup.cu
+  level3/batched_gemv.cu level3/convert.cu level3/geam.cu level3/ones.cu level3/probe.cu level3/small.cu level3/split_sum.cu level3/thin.cu
+  level3/trsm.cu level3/warpgroup.cu
   level3/tile_boxes.cu level3/tile_complex.cu level3/tile_double.cu level3/tile_float.cu level3/tile_narrow.cu
   level3/tile_shifting.cu)
 

@@ -14,19 +14,41 @@ typedef struct {
     int64_t row_step, column_step, stride;
     int64_t offset; /* added to each item's address */
     bool indirect, conjugate;
+    bool is_e5m2; /* an fp8 input, which is otherwise e4m3 */
 } cx_matrix;
+
+typedef enum { CX_NO_ACTIVATION, CX_RELU, CX_GELU, CX_RELU_SLOPE, CX_GELU_SLOPE } cx_activation;
+
+typedef struct {
+    const float *address; /* NULL for 1 */
+    bool is_vector;
+} cx_scales;
+
+/* Makes an epilogue c = activation(alpha scales sum + beta source + bias). The matrices have c's type, and the bias and
+ * `aux` may be absent. Scales need fp8 inputs; a bias or an activation needs real sums that are not integers.
+ *
+ * `aux` keeps what a slope needs: GELU's inputs, or bits that say which elements ReLU passed. Those go eight rows to a
+ * byte, and their steps count bytes. A slope multiplies the value, and reads `aux`. */
+typedef struct {
+    cx_matrix source, bias, aux;
+    cx_scales row_scales, column_scales;
+    uint8_t activation;
+} cx_extras;
 
 /* What becomes of a product's sums: c = alpha sum + beta c. Every kernel hands them to level3/epilogue.cuh. */
 typedef struct {
     cx_matrix c;
     cx_scalar alpha, beta;
     uint8_t type; /* c's */
+    bool has_extras;
+    cx_extras extras;
 } cx_epilogue;
 
 /* The element type of a product's inputs, with the way in which they are multiplied. */
 typedef enum {
     CX_HALVES,
     CX_BFLOAT16S,
+    CX_FP8S,
     CX_INT8S,
     CX_INT8S_AS_FLOATS,
     CX_FLOATS_AS_TF32,
@@ -150,21 +172,24 @@ enum {
     CX_OUTBOX_LINES = 16, /* the columns of c that a warp holds */
     CX_WARP_STAGING_BYTES = 2 * CX_OUTBOX_LINES * CX_BOX_LINE_BYTES,
     CX_BOX_ALIGNMENT = 1024,
-    CX_MOST_BOX_STAGES = 8
+    CX_MOST_BOX_STAGES = 8,
+    CX_MOST_PROMOTED_ROWS = 2 * CX_BOX_ROWS
 };
 
 /* A wide tile's sums need the registers that a whole warpgroup of copiers can give up. */
 #define CX_COPIER_THREADS(tile_rows) ((tile_rows) > 128 ? CX_WARPGROUP : CX_WARP)
 
 typedef struct {
-    cx_tensor_map a_map, b_map, c_map;
+    cx_tensor_map a_map, b_map, c_map, aux_map;
     cx_product product;
     cx_tiling tiling; /* of clusters' tiles */
     uint32_t tiles, clusters, slices;
     uint8_t stages, warpgroups;
     uint8_t cluster_size; /* 1, or 2 blocks side by side that share their copies of `a` */
-    bool a_along_k, b_along_k, has_c_map;
-    bool items_are_splits; /* of one product's k, `slices` each */
+    bool a_along_k, b_along_k;
+    bool has_c_map, has_aux_map; /* with the first, the extras are aligned and have no mask */
+    bool items_are_splits;       /* of one product's k, `slices` each */
+    bool promotes; /* each slice's sums of fp8s, which the tensor cores keep to 14 bits or so, are added up in float */
 } cx_warpgroup_params;
 
 /* The kernel for batches of small matrices. A block copies a few whole items, densely, into shared memory, and each
@@ -189,6 +214,23 @@ typedef struct {
     bool in_quads; /* every line of a and b is whole, aligned quads, and so is k */
 } cx_small_params;
 
+/* The thin kernel. A block takes these rows and columns, or twice the columns. A warp takes
+ * CX_THIN_WARP_BYTES of each row at a time, and at the end puts its sums in shared memory. */
+enum {
+    CX_THIN_ROWS = 16,
+    CX_THIN_PITCH = CX_THIN_ROWS + 4,
+    CX_THIN_COLUMNS = 8,
+    CX_THIN_WARP_BYTES = 128,
+    CX_MOST_THIN_THREADS = 2 * CX_THREADS
+};
+typedef struct {
+    cx_product product;
+    cx_divisor item_blocks;
+    uint32_t early_blocks; /* those that may start before the previous kernel ends */
+    uint32_t lead_bytes;   /* of each row, which they prefetch */
+    uint8_t threads_log2;
+} cx_thin_params;
+
 /* The item's own addresses and exchange are not used. */
 typedef struct {
     cx_gemv_params item;
@@ -205,6 +247,23 @@ typedef struct {
     cx_tiling tiling;
 } cx_geam_params;
 
+/* The same sum for any mix of real types, times `scale`. An fp8 or integer c saturates. */
+typedef struct {
+    cx_geam_params sum;
+    const float *scale; /* NULL for 1 */
+    float *amax;        /* if set, it is raised to the largest size of a sum */
+    uint8_t a_type, b_type, c_type;
+} cx_convert_params;
+
+/* The number one in each type, on the device. */
+typedef struct {
+    double of_double;
+    float of_float;
+    uint16_t of_half, of_bfloat16;
+    uint8_t of_e4m3, of_e5m2, of_int8;
+} cx_ones;
+const void *cx_ones_symbol(void);
+
 /* Solves a x = b in place, where `a` is lower triangular and of order CX_TRSM_ORDER at most, or for the short kernel
  * CX_WARP. */
 #define CX_TRSM_ORDER(element_bytes) ((element_bytes) > 8 ? CX_WARP : 2 * CX_WARP)
@@ -220,24 +279,27 @@ typedef struct {
 } cx_trsm_params;
 
 /* Each gives the kernel for a warp's tile, or a warpgroup's, of this size. Those without tiles ignore the size.
- * The shifting tile kernel is NULL unless real numbers go to tensor cores, and the boxed one unless the arithmetic is
- * in doubles. */
+ * The shifting tile kernel is NULL unless real numbers go to tensor cores, the boxed one unless the arithmetic is
+ * in doubles, and the thin one unless the inputs are narrow floats. */
 /* clang-format off */
 #define CX_PRODUCT_KERNELS(F) \
     F(cx_narrow_tile_kernel) F(cx_float_tile_kernel) F(cx_double_tile_kernel) F(cx_complex_tile_kernel) \
-    F(cx_shifting_tile_kernel) F(cx_boxed_tile_kernel) F(cx_warpgroup_kernel) F(cx_small_kernel) F(cx_split_sum_kernel)
+    F(cx_shifting_tile_kernel) F(cx_boxed_tile_kernel) F(cx_warpgroup_kernel) F(cx_small_kernel) \
+    F(cx_thin_kernel) F(cx_split_sum_kernel)
 /* clang-format on */
 
 typedef const void *cx_product_kernel(cx_arithmetic arithmetic, int rows, int columns);
 #define CX_DECLARE_PRODUCT_KERNEL(name) cx_product_kernel name;
 CX_PRODUCT_KERNELS(CX_DECLARE_PRODUCT_KERNEL)
 
-/* copy_matrix is NULL for complex double and complex int8. The probe does nothing: its attributes tell which
- * target's code the GPU runs, and only that for sm_90a allows more than one warp. */
+/* convert's type is the one that it computes in, float or double. copy_matrix is NULL for complex double and complex
+ * int8. The probe does nothing: its attributes tell which target's code the GPU runs, and only that for sm_90a allows
+ * more than one warp. */
 /* clang-format off */
 #define CX_MATRIX_KERNELS(F) \
     F(cx_batched_gemv_n_kernel) F(cx_batched_gemv_t_kernel) \
-    F(cx_geam_kernel) F(cx_copy_matrix_kernel) F(cx_trsm_kernel) F(cx_short_trsm_kernel) F(cx_probe_kernel)
+    F(cx_geam_kernel) F(cx_convert_kernel) F(cx_copy_matrix_kernel) \
+    F(cx_trsm_kernel) F(cx_short_trsm_kernel) F(cx_probe_kernel)
 /* clang-format on */
 
 #define CX_DECLARE_MATRIX_KERNEL(name) const void *name(cudaDataType type);

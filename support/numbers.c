@@ -125,6 +125,10 @@ number round_number(cudaDataType type, number value) {
     return load_number(type, element);
 }
 
+double gelu(double x) {
+    return x / 2 * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
+}
+
 random_source seed_random(uint32_t seed) {
     return (random_source){{0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)}};
 }

@@ -44,6 +44,9 @@ number round_number(cudaDataType type, number value);
 /* Keeps an Inf or NaN in one part out of the other, which re + im * I does not. */
 number make_number(double re, double im);
 
+/* In its tanh form. */
+double gelu(double x);
+
 typedef struct {
     unsigned short state[3];
 } random_source;

@@ -102,6 +102,28 @@ void a_handle_moves_and_is_destroyed_once(void **) {
     assert_true(third.get() == raw && stream == cudaStreamPerThread);
 }
 
+void a_plan_moves_runs_and_throws(void **) {
+    using layer = cublasx::plan<__nv_bfloat16>;
+    static_assert(!std::is_copy_constructible_v<layer> && std::is_nothrow_move_assignable_v<layer>);
+    cublasLtHandle_t lt = cublasx::lt_handle();
+    layer first = cublasx::build_plan<__nv_bfloat16>(lt, 1, 2, 2, true, CUBLASX_RELU), second;
+    second = std::move(first);
+    __nv_bfloat16 values[] = {1.0F, 2.0F, 1.0F, 1.0F, -3.0F, -1.0F, 10.0F, 4.0F, 9.0F, 9.0F}, *data = nullptr;
+    assert_int_equal(cudaMalloc(reinterpret_cast<void **>(&data), sizeof values), cudaSuccess);
+    cudaMemcpy(data, values, sizeof values, cudaMemcpyDefault);
+    const float one = 1, zero = 0;
+    cublasx::execute_plan(lt, second, &one, data, data + 2, &zero, data + 8, data + 6);
+    cudaMemcpy(values, data, sizeof values, cudaMemcpyDefault);
+    cudaFree(data);
+    assert_true(float{values[8]} == 13 && float{values[9]} == 0);
+    try {
+        cublasx::build_strided_plan<double>(lt, {2, 3, 3, 0}, {2, 3, 3, 0}, {2, 2, 2, 0}, CUBLAS_OP_N, CUBLAS_OP_N);
+        fail();
+    } catch (const cublasx::error &error) {
+        assert_non_null(strstr(error.what(), "op(A) is 2 by 3 and op(B) 2 by 3"));
+    }
+}
+
 } // namespace
 
 int main() {
@@ -118,6 +140,7 @@ int main() {
         cmocka_unit_test(mixed_and_complex_types),
         cmocka_unit_test(check_throws_with_context_status_and_cause),
         cmocka_unit_test(a_handle_moves_and_is_destroyed_once),
+        cmocka_unit_test(a_plan_moves_runs_and_throws),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

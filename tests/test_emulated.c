@@ -103,6 +103,29 @@ TEST(without_temporary_memory_products_are_still_right) {
     fail_call(NULL, 0);
 }
 
+TEST(a_plan_with_a_workspace_allocates_nothing_and_without_one_only_at_first) {
+    enum { FEATURES = 20000, WORKSPACE = 1 << 20 };
+    become(132, 90);
+    operand *A = fill_with(new_vector(CUDA_R_32F, INPUT, 2 * (int64_t)FEATURES, 1, 0), 1),
+            *C = VECTOR(CUDA_R_32F, 0, 0, 0, 0);
+    void *workspace = NULL;
+    assert_cuda(cudaMalloc(&workspace, WORKSPACE));
+    cublasx_plan *plan = NULL;
+    assert_ok(cublasx_build_plan((cublasLtHandle_t)handle, 2, FEATURES, 2, NULL, &plan));
+    const size_t bytes = emulator_state.device_bytes;
+    for (int run = 0; run < 4; run++) {
+        const size_t launches = emulator_state.launches;
+        fail_call(run < 2 ? "cuMemAllocFromPoolAsync" : NULL, cudaErrorMemoryAllocation);
+        assert_ok(cublasx_execute_plan((cublasLtHandle_t)handle, plan, &(float){1}, A->data, A->data, &(float){1},
+                                       C->data, NULL, NULL, run < 2 ? workspace : NULL, WORKSPACE));
+        assert_int_equal(emulator_state.launches, launches + 2); /* so the splits' sums had their memory */
+        assert_int_equal(emulator_state.device_bytes, bytes);
+    }
+    assert_elements(C, 4 * FEATURES, 4 * FEATURES, 4 * FEATURES, 4 * FEATURES);
+    cublasx_destroy_plan(plan);
+    assert_cuda(cudaFree(workspace));
+}
+
 TEST(only_code_with_the_wait_is_launched_early) {
     const trial small = plain_trial(CUDA_R_32F, 1, 10);
     for (int ptx_version = 80; ptx_version <= 90; ptx_version += 10) {
@@ -179,6 +202,7 @@ int main(void) {
         ON_GPU(clusters_are_used_only_where_the_gpu_and_the_code_have_them),
         ON_GPU(products_suit_other_gpus),
         ON_GPU(without_temporary_memory_products_are_still_right),
+        ON_GPU(a_plan_with_a_workspace_allocates_nothing_and_without_one_only_at_first),
         ON_GPU(only_code_with_the_wait_is_launched_early),
         ON_GPU(without_scratch_memory_the_results_are_still_right),
         ON_GPU(a_failure_gives_a_status_and_leaves_the_handle_usable),

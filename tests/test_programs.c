@@ -6,7 +6,7 @@
 TEST(the_builtin_list_has_the_published_cases) {
     assert_string_equal(
         run("cublasx-bench --list | cut -d' ' -f1 | sort | uniq -c | xargs"),
-        "17 axpy 17 copy 25 dot 6 geamT 45 gemmNN 31 gemmTN 47 gemvN 47 gemvT 10 lanczos 25 nrm2 17 scal\n");
+        "17 axpy 17 copy 25 dot 6 geamT 45 gemmNN 43 gemmTN 47 gemvN 47 gemvT 10 lanczos 25 nrm2 17 scal\n");
 }
 
 TEST(drawn_sizes_follow_the_seed) {

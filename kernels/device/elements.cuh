@@ -26,6 +26,8 @@ using E5M2 = cublasx_fp8_e5m2;
 template <typename T>
 constexpr bool is_narrow = sizeof(T) < sizeof(float);
 template <typename T>
+constexpr bool is_fp8 = std::is_same_v<T, E4M3> || std::is_same_v<T, E5M2>;
+template <typename T>
 constexpr bool is_complex = !is_narrow<T> && std::is_class_v<T>;
 template <typename T>
 using Compute = std::conditional_t<is_narrow<T>, float, T>;
@@ -140,6 +142,17 @@ CX_DEVICE uint32_t narrow_pair(float2 values) {
         return __nv_cvt_float2_to_fp8x2(values, __NV_SATFINITE, e4m3 ? __NV_E4M3 : __NV_E5M2) + overflows(values.x) +
                (overflows(values.y) << 8);
     }
+}
+
+// The two fp8s in the low 16 bits, exactly.
+CX_DEVICE uint32_t fp8s_as_halves(uint32_t bits, bool are_e5m2) {
+    if (are_e5m2)
+        return (bits & 0xffU) << 8 | (bits & 0xff00U) << 16;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890
+    return bit_cast<uint32_t>(__nv_cvt_fp8x2_to_halfraw2(static_cast<uint16_t>(bits), __NV_E4M3));
+#else
+    return narrow_pair<Half>(widen_pair<E4M3>(bits));
+#endif
 }
 
 template <typename T>

@@ -12,6 +12,7 @@
 
 #define CX_DEVICE __device__ __forceinline__
 #define CX_KERNEL_OF(most_threads, blocks_per_sm) __global__ __launch_bounds__(most_threads, blocks_per_sm) void
+#define CX_GLOBAL __device__
 #define CX_IN_PLACE __grid_constant__
 #define CX_SHARED(Type, name, count) __shared__ __align__(16) Type name[count]
 #define CX_UNROLL _Pragma("unroll")
@@ -96,6 +97,15 @@ CX_DEVICE uint4 load_16_bytes(const void *address) {
     return v;
 }
 
+// Round L1, and asking DRAM for the whole line, whose other half a later load takes.
+CX_DEVICE uint4 load_16_bytes_of_line(const void *address) {
+    uint4 v;
+    asm volatile("ld.global.L1::no_allocate.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                 : "l"(address));
+    return v;
+}
+
 CX_DEVICE void store_16_bytes(void *address, uint4 v) {
     asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w)
                  : "memory");
@@ -162,6 +172,28 @@ CX_DEVICE void store_coherent(Word *address, Word word) {
 template <typename Word>
 CX_DEVICE void store_to_host(Word *address, Word word) {
     *static_cast<volatile Word *>(address) = word;
+}
+
+// Atomic, so that threads may own different bits of one word.
+CX_DEVICE void replace_bits(uint32_t *word, uint32_t owned, uint32_t bits) {
+    atomicAnd(word, bits | ~owned);
+    atomicOr(word, bits);
+}
+
+CX_DEVICE void raise_to(uint32_t *word, uint32_t value) {
+    atomicMax(word, value);
+}
+
+// One instruction or two each. The quick ones are good to a few units in the last place.
+CX_DEVICE float rough_tanh(float x) {
+    asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+CX_DEVICE float quick_exp(float x) {
+    return __expf(x);
+}
+CX_DEVICE float quick_reciprocal(float x) {
+    return __fdividef(1, x);
 }
 
 // Clusters exist from sm_90 on; older code is never launched as one.

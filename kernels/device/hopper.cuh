@@ -16,6 +16,11 @@ CX_DEVICE unsigned uniform_warp_index() {
     return __shfl_sync(~0U, thread_index() / CX_WARP, 0);
 }
 
+// The whole warp must call this.
+CX_DEVICE float value_in_lane(float value, unsigned lane) {
+    return __shfl_sync(~0U, value, lane);
+}
+
 template <typename T>
 CX_DEVICE const T *shared_at(unsigned address) {
     return static_cast<const T *>(__cvta_shared_to_generic(address));
@@ -201,6 +206,20 @@ CX_DEVICE void multiply_boxes(Sum (&sums)[Width / 2], uint64_t narrow_side, uint
         CX_WGMMA("k8.f32.tf32.tf32", "+f", ", 1, 1");
     } else {
         CX_WGMMA("k32.s32.s8.s8", "+r", "");
+    }
+}
+
+// The same for fp8s.
+template <int Width, bool NarrowIsE5m2, bool WideIsE5m2>
+CX_DEVICE void multiply_fp8_boxes(float (&sums)[Width / 2], uint64_t narrow_side, uint64_t wide_side) {
+    if constexpr (NarrowIsE5m2 && WideIsE5m2) {
+        CX_WGMMA("k32.f32.e5m2.e5m2", "+f", ", 1, 1");
+    } else if constexpr (NarrowIsE5m2) {
+        CX_WGMMA("k32.f32.e5m2.e4m3", "+f", ", 1, 1");
+    } else if constexpr (WideIsE5m2) {
+        CX_WGMMA("k32.f32.e4m3.e5m2", "+f", ", 1, 1");
+    } else {
+        CX_WGMMA("k32.f32.e4m3.e4m3", "+f", ", 1, 1");
     }
 }
 

@@ -11,6 +11,14 @@ struct Values {
     C at[Count];
 };
 
+template <typename T, int Count>
+CX_DEVICE Values<T, Count> operator+(Values<T, Count> a, const Values<T, Count> &b) {
+    CX_UNROLL
+    for (int e = 0; e < Count; e++)
+        a.at[e] = a.at[e] + b.at[e];
+    return a;
+}
+
 template <typename T, bool Packed>
 struct Pack {
     static constexpr int size = Packed ? CX_PACK_BYTES / sizeof(T) : 1;

@@ -7,9 +7,9 @@ namespace cx {
 template <typename T>
 CX_KERNEL(4)
 gemv_tall_kernel(const cx_gemv_params params) {
-    constexpr int rows = CX_TALL_THREAD_ROWS, batch = sizeof(T) > 4 ? 2 : 3;
-    const int64_t first = int64_t{block_index()} * rows * CX_THREADS + thread_index(), left = params.m - first;
-    const int reach = static_cast<int>(left < rows * CX_THREADS ? left : rows * CX_THREADS);
+    constexpr int rows = CX_TALL_THREAD_ROWS, block_rows = rows * CX_THREADS, batch = sizeof(T) > 4 ? 2 : 3;
+    const int64_t first = int64_t{block_index()} * block_rows + thread_index(), left = params.m - first;
+    const int reach = static_cast<int>(left < block_rows ? left : block_rows);
     const T *a = static_cast<const T *>(params.A) + first;
     const GemvInput<T> x(params, 0);
     wait_for_predecessor();

@@ -8,7 +8,8 @@ namespace cx {
 // Unsigned, so that sums wrap round as the tensor cores' do.
 using Int32 = uint32_t;
 
-// Result stands for the types of c and the scalars: itself, and float too if it is narrow.
+// Result stands for the types of c and the scalars: itself, and float too if it is narrow. E4M3 stands for both
+// kinds of fp8 as an input, and as a result for half, bfloat16 and float.
 template <typename InputType, typename ResultType>
 struct Types {
     using Input = InputType;
@@ -34,6 +35,7 @@ const void *select_types(cx_arithmetic arithmetic, Select select) {
     switch (arithmetic) {
     case CX_HALVES: return select(Plain<Half>{});
     case CX_BFLOAT16S: return select(Plain<Bfloat16>{});
+    case CX_FP8S: return select(Plain<E4M3>{});
     case CX_INT8S: return select(Types<int8_t, Int32>{});
     case CX_INT8S_AS_FLOATS: return select(Types<int8_t, float>{});
     case CX_DOUBLES: return select(Plain<double>{});

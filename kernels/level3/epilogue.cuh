@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/scalars.cuh"
-#include "level3/arithmetic.cuh"
+#include "level3/extras.cuh"
 
 namespace cx {
 
@@ -18,14 +18,6 @@ CX_DEVICE Values<T, Count> run_at(const T *shared) {
     return run.values;
 }
 
-template <typename T, int Count>
-CX_DEVICE Values<T, Count> operator+(Values<T, Count> a, const Values<T, Count> &b) {
-    CX_UNROLL
-    for (int e = 0; e < Count; e++)
-        a.at[e] = a.at[e] + b.at[e];
-    return a;
-}
-
 // The part of c that some threads write together, and one thread's place among them.
 struct Patch {
     int64_t item, first_row, first_column;
@@ -39,6 +31,7 @@ struct Patch {
 template <typename Result>
 struct Epilogue {
     using Sum = Compute<Result>;
+    static constexpr bool activates = std::is_floating_point_v<Sum>;
     const cx_epilogue &params;
     Sum alpha, beta;
 
@@ -52,22 +45,23 @@ struct Epilogue {
     // Calls visit(V{}) with c's type.
     template <typename Visit>
     CX_DEVICE void with_type(Visit visit) const {
-        with_companion_type<Result>(params.type, visit);
+        with_companion_type<Result>(params.type, [&](auto type) {
+            if constexpr (sizeof type > 1)
+                visit(type);
+        });
     }
 
+    // Only without extras.
     template <bool Packed, typename V>
     CX_DEVICE void write(V *address, typename Pack<V, Packed>::Wide sums) const {
-        using Store = Pack<V, Packed>;
-        CX_UNROLL
-        for (int e = 0; e < Store::size; e++)
-            sums.at[e] = alpha * sums.at[e];
-        if (reads_c()) {
-            const auto old = Store::template load<true>(address).widened();
-            CX_UNROLL
-            for (int e = 0; e < Store::size; e++)
-                sums.at[e] = multiply_add(beta, old.at[e], sums.at[e]);
-        }
-        Store::narrowed(sums).store(address);
+        Pack<V, Packed>::narrowed(combined<Packed>(sums, address)).store(address);
+    }
+
+    CX_DEVICE void write_element(const Place &at, Sum sum) const {
+        with_type([&](auto type) {
+            auto *address = element_at<decltype(type)>(params.c, at);
+            params.has_extras ? write_with_extras<false>(address, at, {sum}) : write<false>(address, {sum});
+        });
     }
 
     // sums_at(row, column, count) gives the sums from that row down; count is an integral_constant.
@@ -75,45 +69,112 @@ struct Epilogue {
     CX_DEVICE void write_patch(const Patch &patch, int64_t extra_bytes, SumsAt sums_at) const {
         with_type([&](auto type) {
             using V = decltype(type);
-            V *first = advanced(element_of<V>(params.c, patch.item, patch.first_row, patch.first_column), extra_bytes);
+            const Place corner{patch.item, patch.first_row, patch.first_column};
+            V *first = advanced(element_at<V>(params.c, corner), extra_bytes);
             const auto write_runs = [&](auto packed) {
                 constexpr int size = Pack<V, packed>::size;
-                each_run<size>(patch, first, [&](V *address, int row, int column) {
-                    write<packed>(address, sums_at(row, column, std::integral_constant<int, size>{}));
+                each_run<size>(patch, params.c, first, [&](V *address, int row, int column) {
+                    const auto sums = sums_at(row, column, std::integral_constant<int, size>{});
+                    if (params.has_extras)
+                        write_with_extras<packed>(address, {corner.item, corner.row + row, corner.column + column},
+                                                  sums);
+                    else
+                        write<packed>(address, sums);
                 });
             };
             if (has_aligned_lines(first, params.c.row_step, params.c.column_step) &&
-                patch.rows % Pack<V, true>::size == 0)
+                patch.rows % Pack<V, true>::size == 0 && (!params.has_extras || extras_are_aligned<V>(corner)))
                 write_runs(std::true_type{});
             else
                 write_runs(std::false_type{});
         });
     }
 
-    // write() waits for each load of c in turn, so it had better be in L2 by then.
+    // Allowed before the wait. It also brings the parameters that a write needs into the constant cache.
+    static CX_DEVICE void prefetch_corner(const cx_epilogue &given, const Place &at) {
+        with_companion_type<Result>(given.type, [&](auto type) {
+            const auto fetch = [&](const cx_matrix &matrix) {
+                if (matrix.address && !matrix.indirect)
+                    prefetch(element_at<decltype(type)>(matrix, at));
+            };
+            fetch(given.c);
+            fetch(given.extras.bias);
+            fetch(given.extras.aux);
+        });
+    }
+
+    // A write waits for each of its loads in turn, so they had better be in L2 by then.
     CX_DEVICE void prefetch_patch(const Patch &patch) const {
-        if (reads_c())
-            with_type([&](auto type) {
-                using V = decltype(type);
-                each_run<32 / sizeof(V)>(patch,
-                                         element_of<V>(params.c, patch.item, patch.first_row, patch.first_column),
+        if (!reads_c() && !params.has_extras)
+            return;
+        const cx_extras &extras = params.extras;
+        with_type([&](auto type) {
+            using V = decltype(type);
+            const auto prefetch_from = [&](const cx_matrix &matrix, const Patch &part) {
+                each_run<32 / sizeof(V)>(part, matrix,
+                                         element_of<V>(matrix, part.item, part.first_row, part.first_column),
                                          [](const V *address, int, int) { prefetch(address); });
-            });
+            };
+            if (reads_c())
+                params.has_extras ? prefetch_from(extras.source, patch) : prefetch_from(params.c, patch);
+            if (activates && extras.activation == CX_GELU_SLOPE)
+                prefetch_from(extras.aux, patch);
+            if (const int row = static_cast<int>(patch.thread * (32 / sizeof(V)));
+                activates && extras.bias.address && row < patch.rows)
+                prefetch(element_of<V>(extras.bias, patch.item, patch.first_row + row, 0));
+        });
     }
 
   private:
+    template <bool Packed, typename V>
+    CX_DEVICE auto combined(typename Pack<V, Packed>::Wide sums, const V *source) const {
+        using Store = Pack<V, Packed>;
+        CX_UNROLL
+        for (int e = 0; e < Store::size; e++)
+            sums.at[e] = alpha * sums.at[e];
+        if (reads_c()) {
+            const auto old = Store::template load<true>(source).widened();
+            CX_UNROLL
+            for (int e = 0; e < Store::size; e++)
+                sums.at[e] = multiply_add(beta, old.at[e], sums.at[e]);
+        }
+        return sums;
+    }
+
+    template <bool Packed, typename V>
+    CX_DEVICE void write_with_extras(V *address, const Place &at, typename Pack<V, Packed>::Wide sums) const {
+        [[maybe_unused]] const ExtraSteps<Result, V, Packed> steps{params.extras, at};
+        if constexpr (is_fp8<Result>)
+            steps.scale(sums);
+        sums = combined<Packed>(sums, reads_c() ? element_at<const V>(params.extras.source, at) : address);
+        if constexpr (activates)
+            steps.add_bias_and_activate(sums);
+        Pack<V, Packed>::narrowed(sums).store(address);
+    }
+
+    template <typename V>
+    CX_DEVICE bool extras_are_aligned(const Place &corner) const {
+        const auto is_aligned = [&](const cx_matrix &matrix) {
+            return !matrix.address ||
+                   has_aligned_lines(element_at<V>(matrix, corner), matrix.row_step, matrix.column_step);
+        };
+        const cx_extras &extras = params.extras;
+        return (!reads_c() || is_aligned(extras.source)) &&
+               (!activates || (is_aligned(extras.bias) && (has_mask(extras) || is_aligned(extras.aux))));
+    }
+
     template <int Size, typename V, typename Visit>
-    CX_DEVICE void each_run(const Patch &patch, V *first, Visit visit) const {
+    static CX_DEVICE void each_run(const Patch &patch, const cx_matrix &matrix, V *first, Visit visit) {
         const unsigned runs_log2 = least(patch.most_rows_log2 - log2_of(Size), patch.threads_log2),
                        columns_log2 = patch.threads_log2 - runs_log2;
         const int first_column = static_cast<int>((patch.block << columns_log2) + (patch.thread >> runs_log2)),
                   apart = static_cast<int>(patch.blocks << columns_log2);
-        const int64_t step = opaque(params.c.column_step * apart * int64_t{sizeof(V)});
+        const int64_t step = opaque(matrix.column_step * apart * int64_t{sizeof(V)});
         CX_ROLLED
         for (int row = static_cast<int>(patch.thread & ((1U << runs_log2) - 1)) * Size; row < patch.rows;
              row += Size << runs_log2) {
             V *address =
-                advanced(first, (row * params.c.row_step + first_column * params.c.column_step) * int64_t{sizeof(V)});
+                advanced(first, (row * matrix.row_step + first_column * matrix.column_step) * int64_t{sizeof(V)});
             CX_ROLLED
             for (int column = first_column; column < patch.columns; column += apart, address = advanced(address, step))
                 visit(address, row, column);

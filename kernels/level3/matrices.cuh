@@ -11,6 +11,11 @@ CX_DEVICE constexpr Number least(Number a, Number b) {
     return a < b ? a : b;
 }
 
+template <typename Number>
+CX_DEVICE constexpr Number greatest(Number a, Number b) {
+    return a > b ? a : b;
+}
+
 // How much of a stretch of `size` lies within the `left` that remain.
 CX_DEVICE int part_within(int64_t left, int size) {
     return left < size ? static_cast<int>(left) : size;

@@ -9,7 +9,7 @@ namespace cx {
 struct SharedRows {
     const char *first;
     int row_bytes, k_bytes;
-    bool along_k, conjugate;
+    bool along_k, conjugate, is_e5m2 = false;
 
     template <typename T>
     CX_DEVICE const T *at(int row, int k) const {

@@ -44,8 +44,12 @@ struct SliceWalk {
         const unsigned place = AlongK
                                    ? first_row * pitch + k / panel_depth * slicing.panel_bytes + k % panel_depth * size
                                    : first_row / WarpRows * slicing.panel_bytes + k * pitch;
-        return {stage + (slicing.start + place), AlongK ? pitch : size, AlongK ? size : pitch, AlongK,
-                matrix.conjugate};
+        return {stage + (slicing.start + place),
+                AlongK ? pitch : size,
+                AlongK ? size : pitch,
+                AlongK,
+                matrix.conjugate,
+                matrix.is_e5m2};
     }
 
     CX_DEVICE void count_lines(int rows, int depth) {

@@ -208,5 +208,10 @@ small_kernel(const cx_small_params params) {
 } // namespace cx
 
 const void *cx_small_kernel(cx_arithmetic arithmetic, int, int) {
-    return cx::select_types(arithmetic, [](auto kind) { return cx::kernel_entry<cx::small_kernel<decltype(kind)>>(); });
+    return cx::select_types(arithmetic, [](auto kind) -> const void * {
+        if constexpr (cx::is_fp8<typename decltype(kind)::Input>)
+            return nullptr;
+        else
+            return cx::kernel_entry<cx::small_kernel<decltype(kind)>>();
+    });
 }

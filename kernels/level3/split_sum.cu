@@ -33,10 +33,7 @@ split_sum_kernel(const cx_split_sum_params params) {
     }
     sum = warp_team_sum(sum, params.team_log2);
     if (output < params.outputs && member == 0)
-        epilogue.with_type([&](auto type) {
-            epilogue.template write<false>(
-                element_of<decltype(type)>(params.epilogue.c, item.quotient, column.remainder, column.quotient), {sum});
-        });
+        epilogue.write_element({item.quotient, column.remainder, column.quotient}, sum);
 }
 
 } // namespace cx

@@ -56,7 +56,7 @@ struct CoreTile {
     }
 };
 
-// `Multiplied` is what the tensor cores take: the inputs' own type, float for TF32, or double.
+// `Multiplied` is what the tensor cores take: the inputs' own type, half for fp8, float for TF32, or double.
 template <typename KindOfProduct, typename Multiplied, int Rows, int Columns>
 struct TensorTile {
     using Kind = KindOfProduct;
@@ -68,8 +68,9 @@ struct TensorTile {
     static constexpr int side = 16, down = Rows / side, across = Columns / 8;
     std::conditional_t<in_doubles, double, Sum> sums[across][down][parts][4] = {};
 
+    // The second part is imaginary, or has the second pair of each word of fp8s.
     struct Fragment {
-        Word words[parts][4];
+        Word words[is_fp8<T> ? 2 : parts][4];
     };
 
     // Sixteen rows. A quarter of them is eight rows by half a step; `b` wants each eight's two quarters together.
@@ -112,15 +113,28 @@ struct TensorTile {
         return fragment;
     }
 
+    template <bool IsB, typename From>
+    static CX_DEVICE Fragment fragment_of(const From &from, int row) {
+        Fragment fragment = load_fragment<IsB>(from, row);
+        if constexpr (is_fp8<T>) {
+            CX_UNROLL
+            for (int quarter = 0; quarter < 4; quarter++) {
+                fragment.words[1][quarter] = fp8s_as_halves(fragment.words[0][quarter] >> 16, from.is_e5m2);
+                fragment.words[0][quarter] = fp8s_as_halves(fragment.words[0][quarter], from.is_e5m2);
+            }
+        }
+        return fragment;
+    }
+
     template <typename From>
     CX_DEVICE void add_step(const From &a, const From &b) {
         Fragment right[across / 2];
         CX_UNROLL
         for (int j = 0; j < across / 2; j++)
-            right[j] = load_fragment<true>(b, j * side);
+            right[j] = fragment_of<true>(b, j * side);
         CX_UNROLL
         for (int i = 0; i < down; i++) {
-            Fragment left = load_fragment<false>(a, i * side);
+            Fragment left = fragment_of<false>(a, i * side);
             const auto add = [&](int sum_part, int left_part, int right_part) {
                 CX_UNROLL
                 for (int j = 0; j < across; j++) {
@@ -129,6 +143,8 @@ struct TensorTile {
                 }
             };
             add(0, 0, 0);
+            if constexpr (is_fp8<T>)
+                add(0, 1, 1);
             if constexpr (parts == 2) {
                 add(1, 0, 1);
                 add(1, 1, 0);

@@ -3,7 +3,7 @@
 #include "level3/epilogue.cuh"
 
 #if CX_HAS_WARPGROUPS
-#include "device/hopper.cuh"
+#include "level3/held_epilogue.cuh"
 
 namespace cx {
 
@@ -146,23 +146,53 @@ struct MultiplyingWarp {
             ring.empty(stage).arrive_in_block(lane);
     }
 
-    // One slice's products run while the next one's are issued.
-    template <bool AAlongK, bool BAlongK>
-    CX_DEVICE void multiply_as() {
+    // The two facts are of a and of b: for fp8, whether it is e5m2, and otherwise whether it runs along k.
+    template <bool OfA, bool OfB>
+    CX_DEVICE void start_slice(Sum (&target)[Rows / 2]) const {
         constexpr int steps = 4, step_along_k = CX_BOX_LINE_BYTES / steps >> 4,
                       step_across_k = CX_BOX_BYTES / steps >> 4;
+        const uint64_t a = describe_boxes(ring.a_boxes()), b = describe_boxes(ring.b_boxes() + warp / 4 * CX_BOX_BYTES);
+        ring.full(ring.stage).wait(ring.parity);
+        begin_products();
+        CX_UNROLL
+        for (int step = 0; step < steps; step++) {
+            if constexpr (is_fp8<T>)
+                multiply_fp8_boxes<Rows, OfB, OfA>(target, b + step * step_along_k, a + step * step_along_k);
+            else
+                multiply_boxes<T, Rows, OfB, OfA>(target, b + step * (OfB ? step_along_k : step_across_k),
+                                                  a + step * (OfA ? step_along_k : step_across_k));
+        }
+        end_product_group();
+    }
+
+    // One warpgroup multiplies while the other adds.
+    template <bool OfA, bool OfB>
+    CX_DEVICE void multiply_and_promote() {
+        CX_ROLLED
+        for (unsigned slice = 0; slice < params.slices; slice++, ring.advance()) {
+            Sum part[Rows / 2] = {};
+            hold_until_here(part);
+            start_slice<OfA, OfB>(part);
+            wait_for_products<0>();
+            release(ring.stage);
+            hold_until_here(part);
+            CX_UNROLL
+            for (int e = 0; e < Rows / 2; e++)
+                sums[e] += part[e];
+        }
+    }
+
+    // One slice's products run while the next one's are issued.
+    template <bool OfA, bool OfB>
+    CX_DEVICE void multiply_as() {
+        if constexpr (is_fp8<T> && Rows <= CX_MOST_PROMOTED_ROWS) {
+            if (params.promotes)
+                return multiply_and_promote<OfA, OfB>();
+        }
         unsigned previous = 0;
         CX_ROLLED
         for (unsigned slice = 0; slice < params.slices; slice++, ring.advance()) {
-            const uint64_t a = describe_boxes(ring.a_boxes()),
-                           b = describe_boxes(ring.b_boxes() + warp / 4 * CX_BOX_BYTES);
-            ring.full(ring.stage).wait(ring.parity);
-            begin_products();
-            CX_UNROLL
-            for (int step = 0; step < steps; step++)
-                multiply_boxes<T, Rows, BAlongK, AAlongK>(sums, b + step * (BAlongK ? step_along_k : step_across_k),
-                                                          a + step * (AAlongK ? step_along_k : step_across_k));
-            end_product_group();
+            start_slice<OfA, OfB>(sums);
             wait_for_products<1>();
             if (slice > 0)
                 release(previous);
@@ -174,18 +204,20 @@ struct MultiplyingWarp {
     }
 
     CX_DEVICE void multiply() {
-        if constexpr (sizeof(T) == 2) {
-            if (!params.a_along_k)
-                return params.b_along_k ? multiply_as<false, true>() : multiply_as<false, false>();
-            if (!params.b_along_k)
+        if constexpr (sizeof(T) == 2 || is_fp8<T>) {
+            const bool of_a = is_fp8<T> ? params.product.a.is_e5m2 : params.a_along_k,
+                       of_b = is_fp8<T> ? params.product.b.is_e5m2 : params.b_along_k;
+            if (!of_a)
+                return of_b ? multiply_as<false, true>() : multiply_as<false, false>();
+            if (!of_b)
                 return multiply_as<true, false>();
         }
         multiply_as<true, true>();
     }
 
-    // Where c is only written, the copy engine takes it away while the next tile is multiplied.
+    // The copy engine takes c away while the next tile is multiplied.
     template <typename V>
-    CX_DEVICE void send_boxes(const Patch &patch, Sum alpha) {
+    CX_DEVICE void send_boxes(const cx_tensor_map &map, const Patch &patch, Sum alpha) {
         constexpr int box_rows = CX_BOX_LINE_BYTES / sizeof(V);
         CX_UNROLL
         for (int first = 0; first < Rows; first += box_rows, outbox ^= CX_WARP_STAGING_BYTES / 2) {
@@ -207,7 +239,7 @@ struct MultiplyingWarp {
             show_to_copy_engine();
             sync_warp();
             if (lane == 0)
-                Box{params.c_map, static_cast<int>(patch.first_row) + first, static_cast<int>(patch.first_column),
+                Box{map, static_cast<int>(patch.first_row) + first, static_cast<int>(patch.first_column),
                     static_cast<int>(patch.item)}
                     .store(shared_address(staging<char>(outbox)));
         }
@@ -241,6 +273,40 @@ struct MultiplyingWarp {
         }
     }
 
+    CX_DEVICE void add_up(bool needs_sums) {
+        CX_UNROLL
+        for (Sum &sum : sums)
+            sum = 0;
+        hold_until_here(sums);
+        if (needs_sums)
+            multiply();
+        lane = afresh(lane);
+    }
+
+    template <typename Result>
+    CX_DEVICE void take_tile(const Patch &patch, const Epilogue<Result> &epilogue) {
+        const auto send = [&](const cx_tensor_map &map, Sum factor) {
+            epilogue.with_type([&](auto type) { send_boxes<decltype(type)>(map, patch, factor); });
+        };
+        const bool is_plain = !epilogue.reads_c() && !epilogue.params.has_extras;
+        if constexpr (std::is_same_v<Sum, float>) {
+            const HeldEpilogue<Result, Rows> held(epilogue, patch);
+            add_up(epilogue.needs_sums());
+            if (!params.has_c_map)
+                return write_in_parts(patch, epilogue);
+            if (!is_plain) {
+                held.combine(sums);
+                if (params.has_aux_map)
+                    send(params.aux_map, 1);
+                held.activate(sums);
+            }
+            send(params.c_map, is_plain ? epilogue.alpha : 1);
+        } else {
+            add_up(epilogue.needs_sums());
+            params.has_c_map &&is_plain ? send(params.c_map, epilogue.alpha) : write_in_parts(patch, epilogue);
+        }
+    }
+
     template <typename Result>
     CX_DEVICE void take_tiles(const Epilogue<Result> &epilogue) {
         for (unsigned index = cluster_index(); index < params.tiles; index += params.clusters) {
@@ -257,17 +323,7 @@ struct MultiplyingWarp {
                               0,
                               1};
             epilogue.prefetch_patch(patch);
-            CX_UNROLL
-            for (Sum &sum : sums)
-                sum = 0;
-            hold_until_here(sums);
-            if (epilogue.needs_sums())
-                multiply();
-            lane = afresh(lane);
-            if (params.has_c_map && !epilogue.reads_c())
-                epilogue.with_type([&](auto type) { send_boxes<decltype(type)>(patch, epilogue.alpha); });
-            else
-                write_in_parts(patch, epilogue);
+            take_tile(patch, epilogue);
         }
         wait_for_box_stores<0>();
     }
@@ -343,6 +399,7 @@ const void *cx_warpgroup_kernel(cx_arithmetic arithmetic, int rows, int) {
     switch (arithmetic) {
     case CX_HALVES: return warpgroup_entry<Plain<Half>>(rows);
     case CX_BFLOAT16S: return warpgroup_entry<Plain<Bfloat16>>(rows);
+    case CX_FP8S: return warpgroup_entry<Plain<E4M3>>(rows);
     case CX_INT8S: return warpgroup_entry<Types<int8_t, Int32>>(rows);
     default: return warpgroup_entry<Plain<float>>(rows);
     }

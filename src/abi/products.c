@@ -1,35 +1,8 @@
 /* gemm under cuBLAS's names, which choose the scalars' type and the precision by a compute type. */
 #include "abi/products.h"
 
-#include "blas/operands.h"
+#include "blas/level3/arguments.h"
 #include "report/report.h"
-
-/* The type that `compute` sums real numbers in, with the precision that it asks for. cuBLAS still takes a cudaDataType
- * here, as it did before release 11. */
-static bool read_compute_type(int compute, cudaDataType *real_type, cx_precision *precision) {
-    switch (compute) {
-    case CUDA_R_16F:
-    case CUBLAS_COMPUTE_16F:
-    case CUBLAS_COMPUTE_16F_PEDANTIC: *real_type = CUDA_R_16F, *precision = CX_HALF_SUMS_ALLOWED; return true;
-    case CUDA_R_32F:
-    case CUDA_C_32F:
-    case CUBLAS_COMPUTE_32F: *real_type = CUDA_R_32F; return true;
-    case CUBLAS_COMPUTE_32F_PEDANTIC:
-    case CUBLAS_COMPUTE_32F_EMULATED_16BFX9: *real_type = CUDA_R_32F, *precision = CX_FULL_PRECISION; return true;
-    case CUBLAS_COMPUTE_32F_FAST_16F:
-    case CUBLAS_COMPUTE_32F_FAST_16BF:
-    case CUBLAS_COMPUTE_32F_FAST_TF32: *real_type = CUDA_R_32F, *precision = CX_TF32_ALLOWED; return true;
-    case CUDA_R_64F:
-    case CUDA_C_64F:
-    case CUBLAS_COMPUTE_64F:
-    case CUBLAS_COMPUTE_64F_PEDANTIC:
-    case CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT: *real_type = CUDA_R_64F; return true;
-    case CUDA_R_32I:
-    case CUBLAS_COMPUTE_32I:
-    case CUBLAS_COMPUTE_32I_PEDANTIC: *real_type = CUDA_R_32I; return true;
-    default: return false;
-    }
-}
 
 static bool is_algorithm(cublasGemmAlgo_t algorithm) {
     return (algorithm >= CUBLAS_GEMM_DEFAULT && algorithm <= CUBLAS_GEMM_ALGO23) ||
@@ -41,7 +14,7 @@ static cublasStatus_t complete_types(cublasHandle_t handle, cx_gemm_extras extra
     if (!handle)
         return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "gemm: handle is NULL");
     cudaDataType real_type = CUDA_R_32F;
-    if (!read_compute_type((int)extras.compute, &real_type, &problem->precision))
+    if (!cx_read_compute_type((int)extras.compute, &real_type, &problem->precision))
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "gemm: the compute type is %d, which is not a cublasComputeType_t",
                        (int)extras.compute);
     if (!is_algorithm(extras.algorithm))

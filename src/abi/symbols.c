@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "abi/abi.h"
+#include "abi/lt/lt.h"
 #include "abi/products.h"
 #include "report/report.h"
 

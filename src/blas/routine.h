@@ -13,6 +13,9 @@ typedef struct {
     /* Only level 3 routines are given these. */
     cublasMath_t math_mode;
     cx_workspace workspace;
+    int most_multiprocessors; /* that a kernel may hold for its whole run; 0 for all */
+    bool keeps_k_whole;       /* blocks may not share out a product's k */
+    bool allows_rough_sums;   /* of fp8s, as the tensor cores leave them */
 } cx_call;
 
 /* The arguments as the caller gave them. Those that a routine does not take are zero. */

@@ -32,6 +32,13 @@ cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace workspace, 
     return (cx_temporary){taken ? (char *)memory : NULL, taken};
 }
 
+cx_workspace cx_workspace_after(cx_workspace workspace, cx_temporary taken, size_t bytes) {
+    if (!taken.memory || taken.is_pooled)
+        return workspace;
+    return (cx_workspace){taken.memory + bytes,
+                          workspace.bytes - (size_t)(taken.memory + bytes - (char *)workspace.memory)};
+}
+
 cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status) {
     if (!temporary.is_pooled)
         return status;

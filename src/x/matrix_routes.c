@@ -21,6 +21,10 @@ static uint64_t alignment_of(const cx_matrix_problem *problem) {
     return places & -places;
 }
 
+static bool is_few_tokens(const cx_matrix_problem *problem) {
+    return problem->n <= THIN_SIDE && problem->A.operation != CUBLAS_OP_N && problem->B.operation == CUBLAS_OP_N;
+}
+
 static bool is_gemm_faster(const cx_call *call, const cx_matrix_problem *problem) {
     const int64_t shorter = cx_min(problem->m, problem->n),
                   longest = cx_max(cx_max(problem->m, problem->n), problem->k);
@@ -35,7 +39,8 @@ static bool is_gemm_faster(const cx_call *call, const cx_matrix_problem *problem
     case CUDA_R_8I: return problem->output_type == CUDA_R_32I;
     case CUDA_R_16F:
     case CUDA_R_16BF:
-        return is_single && (longest <= LAUNCH_BOUND_HALF_SIDE || (alignment_of(problem) < 4 && shorter > SMALL_SIDE));
+        return is_single && (longest <= LAUNCH_BOUND_HALF_SIDE || (is_aligned && is_few_tokens(problem)) ||
+                             (alignment_of(problem) < 4 && shorter > SMALL_SIDE));
     case CUDA_R_32F:
     case CUDA_C_32F: return !cx_allows_tf32(call, problem) && is_aligned;
     case CUDA_R_64F: return shorter <= THIN_SIDE && is_aligned;

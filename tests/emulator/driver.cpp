@@ -260,6 +260,11 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function, 
     return cudaSuccess;
 }
 
+cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
+    *address = const_cast<void *>(symbol);
+    return emulator::injected("cudaGetSymbolAddress");
+}
+
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *entry) {
     *function = static_cast<cudaFunction_t>(const_cast<void *>(entry));
     return emulator::injected("cudaGetFuncBySymbol");

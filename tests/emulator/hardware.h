@@ -1,12 +1,14 @@
 // The names of kernels/device/hardware.cuh, for kernels compiled as host C++.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector_types.h>
 
 #define CX_DEVICE inline
 #define CX_KERNEL_OF(most_threads, blocks_per_sm) void
+#define CX_GLOBAL
 #define CX_IN_PLACE
 #define CX_UNROLL
 #define CX_UNROLL_2
@@ -60,6 +62,9 @@ template <bool ThroughL1>
 uint4 load_16_bytes(const void *address) {
     return *static_cast<const uint4 *>(address);
 }
+inline uint4 load_16_bytes_of_line(const void *address) {
+    return load_16_bytes<false>(address);
+}
 inline void store_16_bytes(void *address, uint4 bytes) {
     *static_cast<uint4 *>(address) = bytes;
 }
@@ -86,6 +91,21 @@ void store_coherent(Word *address, Word word) {
 template <typename Word>
 void store_to_host(Word *address, Word word) {
     __atomic_store_n(address, word, __ATOMIC_RELEASE);
+}
+inline void replace_bits(uint32_t *word, uint32_t owned, uint32_t bits) {
+    *word = (*word & ~owned) | bits;
+}
+inline void raise_to(uint32_t *word, uint32_t value) {
+    *word = value > *word ? value : *word;
+}
+inline float rough_tanh(float x) {
+    return std::tanh(x);
+}
+inline float quick_exp(float x) {
+    return std::exp(x);
+}
+inline float quick_reciprocal(float x) {
+    return 1 / x;
 }
 
 } // namespace cx

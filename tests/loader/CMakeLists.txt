@@ -1,16 +1,18 @@
 include(fakes.cmake)
 
-# A second copy of cublasx that poses as cuBLAS, so that the tests can run through the forwarding code without a GPU.
-add_library(stand_in SHARED ../../symbols/facade.c
-  $<TARGET_OBJECTS:cublasx_host> $<TARGET_OBJECTS:cublasx_no_loader> $<TARGET_OBJECTS:cublasx_kernels>)
-target_include_directories(stand_in PRIVATE ../../include)
-target_compile_definitions(stand_in PRIVATE FACADE_MAJOR=13 FACADE_SECTIONS=CX_BLAS)
-target_link_libraries(stand_in PRIVATE cublasx_cuda_runtime m -Wl,--no-as-needed fake_cublasLt_130100)
-target_link_options(stand_in PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/stand_in.map)
-set_target_properties(stand_in PROPERTIES
-  OUTPUT_NAME cublas SOVERSION 13 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes/stand_in/lib)
-add_custom_command(TARGET stand_in POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_SONAME_FILE:fake_cublasLt_130100> $<TARGET_FILE_DIR:stand_in>)
+# Copies of cublasx that pose as cuBLAS and cuBLASLt, so that the tests can run through the forwarding code without a GPU.
+foreach(library cublas cublasLt)
+  set(target stand_in_${library})
+  add_library(${target} SHARED ../../symbols/facade.c
+    $<TARGET_OBJECTS:cublasx_host> $<TARGET_OBJECTS:cublasx_no_loader> $<TARGET_OBJECTS:cublasx_kernels>)
+  target_include_directories(${target} PRIVATE ../../include)
+  target_compile_definitions(${target} PRIVATE
+    FACADE_MAJOR=13 FACADE_SECTIONS=$<IF:$<STREQUAL:${library},cublas>,CX_BLAS,CX_LT>)
+  target_link_libraries(${target} PRIVATE cublasx_cuda_runtime m)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/stand_in.map)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${library} SOVERSION 13 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes/stand_in/lib)
+endforeach()
 
 add_executable(probe probe.c)
 target_link_libraries(probe PRIVATE cublasx cublasx_cuda_runtime)

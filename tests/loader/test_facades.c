@@ -70,7 +70,8 @@ TEST(the_library_setting_may_not_name_a_facade_or_another_file) {
 
 TEST(a_stub_returns_what_its_signature_allows) {
     assert_has(run("probe open=" FACADES "/libcublas.so.13 opened_call=cublasIsamax"), "cublasIsamax gave 0");
-    assert_has(run("probe open=" FACADES "/libcublasLt.so.12 opened_call=cublasLtMatmul"), "cublasLtMatmul gave 15");
+    assert_has(run("probe open=" FACADES "/libcublasLt.so.12 opened_call=cublasLtLoggerSetLevel"),
+               "cublasLtLoggerSetLevel gave 15");
 }
 
 int main(void) {

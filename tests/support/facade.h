@@ -6,6 +6,7 @@
 
 #include "cublas_constants.def"
 
+#define CX_SECTIONS CX_BLAS
 #define CX_NATIVE(result, name, parameters, call) result name parameters;
 #include "expand.h"
 

@@ -2,15 +2,8 @@
 
 #include <inttypes.h>
 
-#include "support/reference.h"
-
-/* gemm's op(A) repeats down its rows, and op(B) along its columns, so that a large product needs few reference sums.
- * The periods are prime, so no misplaced tile or lane can match by luck. */
-enum { ROW_PERIOD = 61, COLUMN_PERIOD = 67 };
-
-/* `rows` and `columns` are those of op(matrix). */
-static operand *new_batch(const matrix_trial *given, const matrix_layout *layout, cudaDataType type, operand_role role,
-                          int64_t rows, int64_t columns) {
+operand *new_batch(const matrix_trial *given, const matrix_layout *layout, cudaDataType type, operand_role role,
+                   int64_t rows, int64_t columns) {
     const bool plain = layout->operation == CUBLAS_OP_N;
     operand shape = {.type = type,
                      .role = role,
@@ -30,8 +23,7 @@ static number *place_in(const operand *matrix, const matrix_layout *layout, int6
            (layout->operation == CUBLAS_OP_N ? row + column * matrix->rows : column + row * matrix->rows);
 }
 
-static number op_element(const operand *matrix, const matrix_layout *layout, int64_t item, int64_t row,
-                         int64_t column) {
+number op_element(const operand *matrix, const matrix_layout *layout, int64_t item, int64_t row, int64_t column) {
     const number value = *place_in(matrix, layout, item, row, column);
     return layout->operation == CUBLAS_OP_C ? conj(value) : value;
 }
@@ -67,7 +59,7 @@ static factors draw_factors(const matrix_trial *given) {
     return (factors){alpha, beta, new_scalar(given->scalar_type, alpha), new_scalar(given->scalar_type, beta)};
 }
 
-static void *argument_for(const matrix_trial *given, const operand *matrix) {
+void *argument_for(const matrix_trial *given, const operand *matrix) {
     return given->indirect ? addresses_backwards(matrix) : matrix->data;
 }
 
@@ -86,16 +78,12 @@ static matrix_arguments arguments_for(const matrix_trial *given, factors *scalar
                               C->stride};
 }
 
-/* To be freed with test_free. */
-static number *copy_of(const operand *matrix) {
+number *copy_of(const operand *matrix) {
     const size_t bytes = (size_t)(matrix->rows * matrix->columns * matrix->items) * sizeof(number);
     return memcpy(test_malloc(bytes), matrix->values, bytes);
 }
 
-static void expect_element(const matrix_trial *given, const char *routine, int64_t index, number got, reference sum,
-                           bool exact) {
-    if (is_near(given->output, got, sum, exact))
-        return;
+void fail_trial(const matrix_trial *given, const char *routine, int64_t index, number got, precise wanted) {
     const matrix_layout layouts[] = {given->a, given->b, given->c};
     for (size_t i = 0; i < COUNT(layouts); i++)
         print_error("%c: op %d, padding %" PRId64 ", gap %" PRId64 ", offset %zu, interleaved %d, repeated %d\n",
@@ -106,10 +94,15 @@ static void expect_element(const matrix_trial *given, const char *routine, int64
              ", batch %" PRId64
              ", indirect %d, device scalars %d, zero beta %d, tf32 %d, fill %d, side %d, uplo %d, diag %d",
              routine, index / given->m / given->n, index % given->m, index / given->m % given->n, creal(got),
-             cimag(got), creall(sum.value), cimagl(sum.value), format_of(given->input)->code,
-             format_of(given->output)->code, format_of(given->scalar_type)->code, given->m, given->n, given->k,
-             given->batch, given->indirect, given->device_scalars, given->zero_beta, given->tf32, given->fill,
-             given->side, given->uplo, given->diag);
+             cimag(got), creall(wanted), cimagl(wanted), format_of(given->input)->code, format_of(given->output)->code,
+             format_of(given->scalar_type)->code, given->m, given->n, given->k, given->batch, given->indirect,
+             given->device_scalars, given->zero_beta, given->tf32, given->fill, given->side, given->uplo, given->diag);
+}
+
+static void expect_element(const matrix_trial *given, const char *routine, int64_t index, number got, reference sum,
+                           bool exact) {
+    if (!is_near(given->output, got, sum, exact))
+        fail_trial(given, routine, index, got, sum.value);
 }
 
 static cublasStatus_t call_gemm(const matrix_trial *t, const matrix_arguments *with) {
@@ -136,12 +129,28 @@ static reference product_element(const matrix_trial *given, const operand *A, co
     return (reference){alpha * sum.value, scaled_sum.size * (given->tf32 ? 1 << 10 : 1)};
 }
 
+operand *random_a(const matrix_trial *given) {
+    return fill_periodically(new_batch(given, &given->a, given->input, INPUT, given->m, given->k), ROW_PERIOD,
+                             given->a.operation == CUBLAS_OP_N, given->fill);
+}
+
+operand *random_b(const matrix_trial *given, cudaDataType type) {
+    return fill_periodically(new_batch(given, &given->b, type, INPUT, given->k, given->n), COLUMN_PERIOD,
+                             given->b.operation != CUBLAS_OP_N, given->fill);
+}
+
+reference next_product(const matrix_trial *given, const operand *A, const operand *B, number alpha, int64_t index,
+                       reference *known) {
+    const int64_t row = index % given->m, column = index / given->m % given->n;
+    known += row % ROW_PERIOD * COLUMN_PERIOD + column % COLUMN_PERIOD;
+    if (row < ROW_PERIOD && column < COLUMN_PERIOD)
+        *known = product_element(given, A, B, alpha, index / given->m / given->n, row, column);
+    return *known;
+}
+
 void try_gemm(const matrix_trial *given) {
     const int64_t m = given->m, n = given->n;
-    operand *A = fill_periodically(new_batch(given, &given->a, given->input, INPUT, m, given->k), ROW_PERIOD,
-                                   given->a.operation == CUBLAS_OP_N, given->fill),
-            *B = fill_periodically(new_batch(given, &given->b, given->input, INPUT, given->k, n), COLUMN_PERIOD,
-                                   given->b.operation != CUBLAS_OP_N, given->fill),
+    operand *A = random_a(given), *B = random_b(given, given->input),
             *C = new_batch(given, &given->c, given->output, OUTPUT, m, n);
     number *before = copy_of(given->zero_beta ? C : fill_randomly(C, given->fill));
     factors scalars = draw_factors(given);
@@ -149,13 +158,9 @@ void try_gemm(const matrix_trial *given) {
     assert_ok((given->call ? given->call : call_gemm)(given, &with));
 
     const number *got = fetch(C);
-    reference *sums = new_sums((int64_t)ROW_PERIOD * COLUMN_PERIOD);
+    reference *sums = new_sums(KNOWN_PRODUCTS);
     for (int64_t index = 0; index < m * n * given->batch; index++) {
-        const int64_t row = index % m, column = index / m % n;
-        reference *known = &sums[row % ROW_PERIOD * COLUMN_PERIOD + column % COLUMN_PERIOD];
-        if (row < ROW_PERIOD && column < COLUMN_PERIOD)
-            *known = product_element(given, A, B, scalars.alpha, index / m / n, row, column);
-        reference sum = *known;
+        reference sum = next_product(given, A, B, scalars.alpha, index, sums);
         if (!given->zero_beta)
             add_term(&sum, scalars.beta, before[index]);
         expect_element(given, "gemm", index, got[index], sum, given->fill == SMALL_INTEGERS);
@@ -248,7 +253,7 @@ matrix_trial plain_matrix_trial(cudaDataType input, cudaDataType output, int64_t
                           .fill = SMALL_INTEGERS};
 }
 
-static matrix_layout draw_layout(const matrix_trial *given, cudaDataType type, bool is_input) {
+matrix_layout draw_layout(const matrix_trial *given, cudaDataType type, bool is_input) {
     /* Only our kernels take a complex number that is aligned like its parts, and no check can see one in an array. */
     const size_t offset = draw_offset(type), size = format_of(type)->bytes;
     const bool is_dense = one_in(2);

@@ -2,7 +2,7 @@
 #ifndef CUBLASX_TESTS_MATRIX_TRIALS_H
 #define CUBLASX_TESTS_MATRIX_TRIALS_H
 
-#include "support/trials.h"
+#include "support/reference.h"
 
 typedef struct {
     cublasOperation_t operation;
@@ -44,5 +44,28 @@ matrix_trial plain_matrix_trial(cudaDataType input, cudaDataType output, int64_t
 
 /* Draws all but the types and sizes. */
 void draw_matrix_details(matrix_trial *given);
+
+/* What other trials are made of. `rows` and `columns` are those of op(matrix). */
+
+matrix_layout draw_layout(const matrix_trial *given, cudaDataType type, bool is_input);
+operand *new_batch(const matrix_trial *given, const matrix_layout *layout, cudaDataType type, operand_role role,
+                   int64_t rows, int64_t columns);
+number op_element(const operand *matrix, const matrix_layout *layout, int64_t item, int64_t row, int64_t column);
+void *argument_for(const matrix_trial *given, const operand *matrix);
+
+/* To be freed with test_free. */
+number *copy_of(const operand *matrix);
+
+/* gemm's op(A) repeats down its rows, and op(B) along its columns, so that a large product needs few reference sums.
+ * The periods are prime, so no misplaced tile or lane can match by luck. */
+enum { ROW_PERIOD = 61, COLUMN_PERIOD = 67, KNOWN_PRODUCTS = ROW_PERIOD * COLUMN_PERIOD };
+operand *random_a(const matrix_trial *given);
+operand *random_b(const matrix_trial *given, cudaDataType type);
+
+/* Element `index` of alpha op(A) op(B). Ask for them in order, with the same KNOWN_PRODUCTS of room. */
+reference next_product(const matrix_trial *given, const operand *A, const operand *B, number alpha, int64_t index,
+                       reference *known);
+
+void fail_trial(const matrix_trial *given, const char *routine, int64_t index, number got, precise wanted);
 
 #endif

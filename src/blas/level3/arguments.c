@@ -13,6 +13,32 @@ bool cx_allows_tf32(const cx_call *call, const cx_matrix_problem *problem) {
             (mode == CUBLAS_TF32_TENSOR_OP_MATH || mode == CUBLAS_TENSOR_OP_MATH));
 }
 
+/* cuBLAS still takes a cudaDataType here, as it did before release 11. */
+bool cx_read_compute_type(int compute, cudaDataType *real_type, cx_precision *precision) {
+    switch (compute) {
+    case CUDA_R_16F:
+    case CUBLAS_COMPUTE_16F:
+    case CUBLAS_COMPUTE_16F_PEDANTIC: *real_type = CUDA_R_16F, *precision = CX_HALF_SUMS_ALLOWED; return true;
+    case CUDA_R_32F:
+    case CUDA_C_32F:
+    case CUBLAS_COMPUTE_32F: *real_type = CUDA_R_32F; return true;
+    case CUBLAS_COMPUTE_32F_PEDANTIC:
+    case CUBLAS_COMPUTE_32F_EMULATED_16BFX9: *real_type = CUDA_R_32F, *precision = CX_FULL_PRECISION; return true;
+    case CUBLAS_COMPUTE_32F_FAST_16F:
+    case CUBLAS_COMPUTE_32F_FAST_16BF:
+    case CUBLAS_COMPUTE_32F_FAST_TF32: *real_type = CUDA_R_32F, *precision = CX_TF32_ALLOWED; return true;
+    case CUDA_R_64F:
+    case CUDA_C_64F:
+    case CUBLAS_COMPUTE_64F:
+    case CUBLAS_COMPUTE_64F_PEDANTIC:
+    case CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT: *real_type = CUDA_R_64F; return true;
+    case CUDA_R_32I:
+    case CUBLAS_COMPUTE_32I:
+    case CUBLAS_COMPUTE_32I_PEDANTIC: *real_type = CUDA_R_32I; return true;
+    default: return false;
+    }
+}
+
 bool cx_accepts_ld(const cx_call *call, const char *name, const cx_matrix_argument *argument, int64_t rows,
                    int64_t columns) {
     return (argument->ld >= 1 && argument->ld >= (argument->operation == CUBLAS_OP_N ? rows : columns)) ||

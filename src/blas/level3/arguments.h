@@ -9,6 +9,10 @@
 /* The takes_types of routines that have one wide type throughout. */
 bool cx_has_one_wide_type(const cx_matrix_problem *problem);
 
+/* The type that `compute` sums real numbers in, and the precision that it asks for, if any. False if it is no compute
+ * type. */
+bool cx_read_compute_type(int compute, cudaDataType *real_type, cx_precision *precision);
+
 /* `rows` and `columns` are those of op(argument) here. */
 bool cx_accepts_ld(const cx_call *call, const char *name, const cx_matrix_argument *argument, int64_t rows,
                    int64_t columns);
@@ -48,6 +52,12 @@ static inline cx_matrix cx_without_idle_steps(cx_matrix view, int64_t rows, int6
     view.column_step = columns > 1 ? view.column_step : 0;
     view.stride = batch > 1 ? view.stride : 0;
     return view;
+}
+
+/* Whether each element is as far into one view as into the other. */
+static inline bool cx_lie_alike(cx_matrix one, cx_matrix other, int64_t rows, int64_t columns, int64_t batch) {
+    return (rows <= 1 || one.row_step == other.row_step) && (columns <= 1 || one.column_step == other.column_step) &&
+           one.indirect == other.indirect && (batch <= 1 || one.indirect || one.stride == other.stride);
 }
 
 /* Of a view that is not indirect. */

@@ -5,7 +5,8 @@
 static bool describe(const cx_product *product, cudaDataType type, cx_gemv_params *params, bool *transposed) {
     const cx_matrix *a = &product->a;
     const int64_t m = product->m, k = product->k;
-    if (product->n > 1 || k == 0 || product->b.conjugate || product->epilogue.type != type)
+    if (product->n > 1 || k == 0 || product->b.conjugate || product->epilogue.type != type ||
+        product->epilogue.has_extras)
         return false;
     *transposed = k > 1 && a->column_step == 1 && (m == 1 || a->row_step >= k);
     *params = (cx_gemv_params){.m = *transposed ? k : m,
@@ -23,7 +24,8 @@ static bool describe(const cx_product *product, cudaDataType type, cx_gemv_param
 bool cx_try_gemv(const cx_call *call, const cx_product *product, cudaDataType type, cublasStatus_t *status) {
     cx_gemv_params params;
     bool transposed = false;
-    if (product->a.indirect || !describe(product, type, &params, &transposed))
+    if (product->a.indirect || product->b.indirect || product->epilogue.c.indirect ||
+        !describe(product, type, &params, &transposed))
         return false;
     params.A = cx_first_address(&product->a, cx_size_of(type));
     params.x = cx_first_address(&product->b, cx_size_of(type));

@@ -1,3 +1,4 @@
+#include "blas/level3/matmul.h"
 #include "blas/level3/product.h"
 
 static bool is_empty(const cx_matrix_problem *problem) {
@@ -29,6 +30,7 @@ static bool accepts(const cx_call *call, const cx_matrix_problem *problem) {
             accepts_term(call, problem, "B", &problem->B, problem->beta));
 }
 
+/* `params` may be the start of a longer struct. */
 static cublasStatus_t launch(const cx_call *call, const void *kernel, cudaDataType type, int64_t batch,
                              cx_geam_params *params) {
     const int64_t side = CX_GEAM_TILE(cx_size_of(type));
@@ -43,6 +45,41 @@ cublasStatus_t cx_copy_matrices(const cx_call *call, cx_matrix source, cx_matrix
                                 int64_t n, int64_t batch) {
     return launch(call, cx_copy_matrix_kernel(type), type, batch,
                   &(cx_geam_params){.a = source, .c = target, .m = m, .n = n});
+}
+
+static bool needs_doubles(cudaDataType type) {
+    return type == CUDA_R_64F || type == CUDA_R_32I;
+}
+
+cublasStatus_t cx_convert(const cx_call *call, cx_conversion given) {
+    if (given.m == 0 || given.n == 0)
+        return CUBLAS_STATUS_SUCCESS;
+    const cudaDataType type = given.c.type;
+    const bool is_geam = CUBLASX_IS_COMPLEX(type), in_doubles = needs_doubles(type) || needs_doubles(given.a.type) ||
+                                                                needs_doubles(given.b.type) ||
+                                                                needs_doubles(given.alpha.type);
+    const cudaDataType sum_type = is_geam ? type : in_doubles ? CUDA_R_64F : CUDA_R_32F;
+    cx_convert_params params = {
+        {given.a.view, given.b.view, given.c.view, given.m, given.n, given.alpha, .beta = given.beta},
+        given.c.scales.address,
+        given.c.amax,
+        (uint8_t)given.a.type,
+        (uint8_t)given.b.type,
+        (uint8_t)type};
+    cx_geam_params *sum = &params.sum;
+    if (given.c.view.row_step != 1)
+        *sum = (cx_geam_params){cx_transposed(sum->a), cx_transposed(sum->b), cx_transposed(sum->c), given.n, given.m,
+                                given.alpha,           .beta = given.beta};
+    const int64_t most = cx_items_in_a_grid(given.m, given.n, given.batch);
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    for (int64_t left = given.batch; left > 0 && !status; left -= most) {
+        const int64_t items = cx_min(most, left);
+        status = launch(call, (is_geam ? cx_geam_kernel : cx_convert_kernel)(sum_type), sum_type, items, sum);
+        sum->a = cx_from_item(sum->a, items);
+        sum->b = cx_from_item(sum->b, items);
+        sum->c = cx_from_item(sum->c, items);
+    }
+    return status;
 }
 
 static cublasStatus_t run(const cx_call *call, const cx_matrix_problem *problem) {

@@ -38,10 +38,7 @@ static cublasStatus_t run_product(const cx_call *call, const cx_matrix_problem *
     if (!has_terms(call, problem, &product)) {
         if (cx_is_known_one(call, problem->beta, problem->scalar_type))
             return CUBLAS_STATUS_SUCCESS;
-        /* A and B were not checked, so their addresses and steps must not be used even to prefetch. */
-        product.a = product.b = (cx_matrix){.address = product.epilogue.c.address};
-        product.k = 0;
-        product.epilogue.alpha = cx_unit_scalar(problem->output_type, 0);
+        cx_drop_terms(&product);
     }
     return cx_run_product(call, product, problem->input_type, cx_allows_tf32(call, problem));
 }

@@ -8,6 +8,8 @@ static cx_arithmetic arithmetic_for(cudaDataType input, cudaDataType output, boo
     switch (input) {
     case CUDA_R_16F: return CX_HALVES;
     case CUDA_R_16BF: return CX_BFLOAT16S;
+    case CUDA_R_8F_E4M3:
+    case CUDA_R_8F_E5M2: return CX_FP8S;
     case CUDA_R_8I: return output == CUDA_R_32I ? CX_INT8S : CX_INT8S_AS_FLOATS;
     case CUDA_R_32F: return in_tf32 ? CX_FLOATS_AS_TF32 : in_doubles ? CX_FLOATS_AS_DOUBLES : CX_FLOATS;
     case CUDA_R_64F: return CX_DOUBLES;
@@ -36,49 +38,68 @@ static cublasStatus_t describe_job(cx_context *context, bool allows_tf32, cx_job
 }
 
 static void transpose(cx_product *product) {
-    const cx_product given = *product;
-    product->a = given.b;
-    product->b = given.a;
-    product->m = given.n;
-    product->n = given.m;
-    product->epilogue.c = cx_transposed(given.epilogue.c);
+    const cx_matrix a = product->a;
+    const int64_t m = product->m;
+    cx_extras *extras = &product->epilogue.extras;
+    const cx_scales row_scales = extras->row_scales;
+    product->a = product->b;
+    product->b = a;
+    product->m = product->n;
+    product->n = m;
+    product->epilogue.c = cx_transposed(product->epilogue.c);
+    extras->source = cx_transposed(extras->source);
+    extras->row_scales = extras->column_scales;
+    extras->column_scales = row_scales;
 }
 
 static cublasStatus_t run_job(const cx_call *call, cx_job *job) {
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-    if (cx_try_small(call, job, &status) || cx_try_batched_gemv(call, job, &status))
+    if (cx_try_small(call, job, &status) || cx_try_batched_gemv(call, job, &status) || cx_try_thin(call, job, &status))
         return status;
     cx_call rest = *call;
+    const cx_matrix a = job->product.a, b = job->product.b;
     cx_temporary copies = {0};
-    status = cx_repack(call, job, &copies);
-    /* The copies may be in the workspace, where the splits' sums must not go too. */
-    if (copies.memory && !copies.is_pooled)
-        rest.workspace = (cx_workspace){0};
+    status = cx_repack(&rest, job, &copies);
     if (!status && !cx_try_warpgroups(&rest, job, &status))
         status = cx_run_tiles(&rest, job);
+    job->product.a = a;
+    job->product.b = b;
     return cx_give_back_temporary(copies, call->queue.stream, status);
 }
 
-cublasStatus_t cx_run_product(const cx_call *call, cx_product product, cudaDataType input_type, bool allows_tf32) {
-    product.a = cx_without_idle_steps(product.a, product.m, product.k, product.batch);
-    product.b = cx_without_idle_steps(product.b, product.n, product.k, product.batch);
-    product.epilogue.c = cx_without_idle_steps(product.epilogue.c, product.m, product.n, product.batch);
+static void skip_items(cx_product *product, int64_t items) {
+    cx_extras *extras = &product->epilogue.extras;
+    cx_matrix *const matrices[] = {&product->a,     &product->b,   &product->epilogue.c,
+                                   &extras->source, &extras->bias, &extras->aux};
+    for (size_t i = 0; i < sizeof matrices / sizeof(void *); i++)
+        *matrices[i] = cx_from_item(*matrices[i], items);
+}
+
+cublasStatus_t cx_run_product(const cx_call *call, cx_product given, cudaDataType input_type, bool allows_tf32) {
+    cx_job job = {.product = given,
+                  .input_type = input_type,
+                  .keeps_k_whole = call->keeps_k_whole,
+                  .promotes = CUBLASX_IS_FP8(input_type) && !call->allows_rough_sums};
+    cx_product *product = &job.product;
+    cx_matrix *c = &product->epilogue.c;
+    cx_extras *extras = &product->epilogue.extras;
+    product->a = cx_without_idle_steps(given.a, given.m, given.k, given.batch);
+    product->b = cx_without_idle_steps(given.b, given.n, given.k, given.batch);
+    *c = cx_without_idle_steps(*c, given.m, given.n, given.batch);
+    extras->source = cx_without_idle_steps(extras->source, given.m, given.n, given.batch);
     /* Kernels write best down contiguous columns, and take a single row best as a column. */
-    if (product.m == 1 || (product.epilogue.c.row_step != 1 && product.epilogue.c.column_step == 1))
-        transpose(&product);
+    if (!extras->bias.address && !extras->aux.address && (given.m == 1 || (c->row_step != 1 && c->column_step == 1)))
+        transpose(product);
 
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-    if (product.batch == 1 && cx_try_gemv(call, &product, input_type, &status))
+    if (given.batch == 1 && !job.keeps_k_whole && cx_try_gemv(call, product, input_type, &status))
         return status;
-    cx_job job = {.product = product, .input_type = input_type};
     status = describe_job(call->queue.context, allows_tf32, &job);
-    const int64_t most = cx_items_in_a_grid(product.m, product.n, product.batch);
-    for (int64_t item = 0; item < product.batch && !status; item += most) {
-        job.product.a = cx_from_item(product.a, item);
-        job.product.b = cx_from_item(product.b, item);
-        job.product.epilogue.c = cx_from_item(product.epilogue.c, item);
-        job.product.batch = cx_min(most, product.batch - item);
+    const int64_t most = cx_items_in_a_grid(product->m, product->n, given.batch);
+    for (int64_t left = given.batch; left > 0 && !status; left -= most) {
+        product->batch = cx_min(most, left);
         status = run_job(call, &job);
+        skip_items(product, product->batch);
     }
     return status;
 }

@@ -8,12 +8,20 @@
 /* No size may be zero, except k where alpha is. */
 cublasStatus_t cx_run_product(const cx_call *call, cx_product product, cudaDataType input_type, bool allows_tf32);
 
+/* Leaves a product only its epilogue. A and B may then be anything, since they are not even prefetched. */
+static inline void cx_drop_terms(cx_product *product) {
+    product->a = product->b = (cx_matrix){.address = product->epilogue.c.address};
+    product->k = 0;
+    product->epilogue.alpha = cx_unit_scalar(product->epilogue.type, 0);
+}
+
 /* A product that fits in one grid, with its arithmetic chosen and without idle steps. */
 typedef struct {
     cx_product product;
     cx_arithmetic arithmetic;
     cudaDataType input_type;
     int input_bytes, sum_bytes;
+    bool keeps_k_whole, promotes;
     bool has_tensor_cores, has_clusters, has_warpgroups; /* both the GPU and the code that it runs */
 } cx_job;
 
@@ -38,6 +46,7 @@ static inline bool cx_warpgroups_transpose(const cx_job *job) {
 /* These return false if their kernel does not suit the job. */
 bool cx_try_gemv(const cx_call *call, const cx_product *product, cudaDataType type, cublasStatus_t *status);
 bool cx_try_batched_gemv(const cx_call *call, const cx_job *job, cublasStatus_t *status);
+bool cx_try_thin(const cx_call *call, const cx_job *job, cublasStatus_t *status);
 bool cx_try_small(const cx_call *call, const cx_job *job, cublasStatus_t *status);
 bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *status);
 cublasStatus_t cx_run_tiles(const cx_call *call, const cx_job *job);

@@ -47,8 +47,8 @@ static uint32_t image_bytes(const cx_stream *stream, int64_t items, int bytes) {
 
 static bool suits(const cx_job *job) {
     const cx_product *product = &job->product;
-    if (product->batch == 1 || product->m > LARGEST_SIDE || product->n > LARGEST_SIDE ||
-        product->k > LARGEST_ITEM_BYTES)
+    if (product->batch == 1 || product->epilogue.has_extras || job->arithmetic == CX_FP8S ||
+        product->m > LARGEST_SIDE || product->n > LARGEST_SIDE || product->k > LARGEST_ITEM_BYTES)
         return false;
     /* With more terms, tensor cores make up for the tile kernel's slower start: soonest where its tiles are full. */
     const bool fills_tiles = (product->m | product->n) % CX_WARP_COLUMNS == 0;

@@ -67,13 +67,17 @@ static cublasStatus_t repack(const cx_call *call, cudaDataType type, const cx_te
     if (cx_can_map(data))
         return CUBLAS_STATUS_SUCCESS;
     const int64_t line = repacked_line(data);
-    const cx_matrix copy = {memory, .row_step = 1, .column_step = line,
-                            .stride = data->items > 1 ? line * data->count : 0, .conjugate = view->conjugate};
+    const cx_matrix copy = {memory,
+                            .row_step = 1,
+                            .column_step = line,
+                            .stride = data->items > 1 ? line * data->count : 0,
+                            .conjugate = view->conjugate,
+                            .is_e5m2 = view->is_e5m2};
     *view = along_k ? cx_transposed(copy) : copy;
     return cx_copy_matrices(call, data->lines, copy, type, data->length, data->count, data->items);
 }
 
-cublasStatus_t cx_repack(const cx_call *call, cx_job *job, cx_temporary *copies) {
+cublasStatus_t cx_repack(cx_call *call, cx_job *job, cx_temporary *copies) {
     cx_product *product = &job->product;
     if (!cx_pays_to_repack(job) || !cx_copy_matrix_kernel(job->input_type))
         return CUBLAS_STATUS_SUCCESS;
@@ -88,6 +92,7 @@ cublasStatus_t cx_repack(const cx_call *call, cx_job *job, cx_temporary *copies)
             cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream, (size_t)bytes);
     if (!copies->memory)
         return CUBLAS_STATUS_SUCCESS;
+    call->workspace = cx_workspace_after(call->workspace, *copies, (size_t)bytes);
     const cublasStatus_t status = repack(call, job->input_type, &a, a_along_k, copies->memory, &product->a);
     return status ? status : repack(call, job->input_type, &b, b_along_k, copies->memory + a_bytes, &product->b);
 }

@@ -25,7 +25,8 @@ bool cx_can_map(const cx_tensor *data);
 bool cx_make_map(const cx_tensor *data, int box_lines, bool rounds_to_tf32, cx_tensor_map *map);
 
 /* Where it pays, copies the job's inputs into temporary memory in the form that the quickest kernel needs, and points
- * the job at the copies. Without the memory it leaves the job as it is. */
-cublasStatus_t cx_repack(const cx_call *call, cx_job *job, cx_temporary *copies);
+ * the job at the copies. What they take of the call's workspace is cut from it. Without the memory it leaves the job as
+ * it is. */
+cublasStatus_t cx_repack(cx_call *call, cx_job *job, cx_temporary *copies);
 
 #endif

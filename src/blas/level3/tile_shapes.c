@@ -107,6 +107,8 @@ static int list_splits(const setting *given, int64_t blocks, int64_t splits[3]) 
     const int64_t multiprocessors = given->device->multiprocessors;
     int count = 0;
     splits[count++] = 1;
+    if (given->job->keeps_k_whole)
+        return count;
     for (int rounds = 1; blocks <= multiprocessors && rounds <= 1 + given->is_unaligned; rounds++)
         splits[count++] = rounds * multiprocessors / blocks;
     if (blocks > multiprocessors && blocks < 3 * multiprocessors && (given->is_unaligned || given->in_doubles) &&

@@ -23,7 +23,14 @@ bool cx_pays_to_repack(const cx_job *job) {
     if (job->input_bytes < 4 && (cx_lines_of(&product->a, product->m, job->input_bytes) ||
                                  cx_lines_of(&product->b, product->n, job->input_bytes)))
         return uses >= 112 && cx_terms_of(product) >= 8.0 * LEAST_TERMS;
-    return job->has_warpgroups && uses >= (cx_has_warpgroup_kernel(job) ? 96 : job->input_bytes == 4 ? 240 : 190);
+    if (!cx_has_warpgroup_kernel(job))
+        return job->has_warpgroups && uses >= (job->input_bytes == 4 ? 240 : 190);
+    /* Where only the smaller input needs a copy, that is cheap beside reading the other. */
+    const bool is_a_larger = product->m > product->n;
+    const cx_matrix *larger = is_a_larger ? &product->a : &product->b;
+    const int64_t rows = cx_max(product->m, product->n);
+    return uses >= 96 || (uses >= 48 && rows >= 4 * cx_min(product->m, product->n) && cx_runs_along_k(larger, rows) &&
+                          cx_lines_of(larger, rows, job->input_bytes) == CX_ALIGNED_LINES);
 }
 
 static int64_t tiles_of(const cx_product *product, cx_warpgroup_shape shape) {
@@ -73,12 +80,14 @@ cx_warpgroup_shape cx_shape_warpgroups(const cx_device *device, const cx_job *jo
         return best;
     const int64_t slices = cx_divide_up(product->k * job->input_bytes, CX_BOX_LINE_BYTES);
     float least = INFINITY;
-    for (int rows = CX_BOX_ROWS; rows <= 4 * CX_BOX_ROWS && rows < product->m + CX_BOX_ROWS; rows += CX_BOX_ROWS) {
+    for (int rows = CX_BOX_ROWS;
+         rows <= (job->promotes ? CX_MOST_PROMOTED_ROWS : 4 * CX_BOX_ROWS) && rows < product->m + CX_BOX_ROWS;
+         rows += CX_BOX_ROWS) {
         for (int warpgroups = 1; warpgroups <= 1 + (product->n > CX_BOX_ROWS); warpgroups++) {
             cx_warpgroup_shape tried[3] = {{rows, warpgroups, .cluster_size = 1, .splits = 1}};
             int count = 1;
             const int64_t splits = cx_min(device->multiprocessors / tiles_of(product, tried[0]), slices / 8);
-            if (splits > 1 && product->batch == 1)
+            if (splits > 1 && product->batch == 1 && !job->keeps_k_whole)
                 tried[count++] = (cx_warpgroup_shape){rows, warpgroups, .cluster_size = 1, .splits = (int)splits};
             if (slices >= LEAST_PAIRED_SLICES && product->n > (int64_t)warpgroups * CX_BOX_ROWS)
                 tried[count++] = (cx_warpgroup_shape){rows, warpgroups, .cluster_size = 2, .splits = 1};

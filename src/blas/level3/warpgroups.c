@@ -2,21 +2,36 @@
 #include "blas/level3/shapes.h"
 #include "blas/level3/tensors.h"
 
+/* The copy engine writes only lines of whole packs, so that it has no cause to touch the padding. */
+static bool has_whole_packs(const cx_product *product, const cx_matrix *matrix, cx_tensor *lines) {
+    *lines =
+        cx_tensor_of(matrix, product->m, product->n, false, product->batch, (int)cx_size_of(product->epilogue.type));
+    return cx_can_map(lines) && lines->items == product->batch && lines->length * lines->bytes % CX_PACK_BYTES == 0;
+}
+
+static void map_outputs(const cx_product *product, cx_warpgroup_params *params) {
+    const cx_extras *extras = &product->epilogue.extras;
+    cx_tensor c, source, aux;
+    params->has_aux_map = extras->aux.address && extras->activation == CX_GELU;
+    params->has_c_map = has_whole_packs(product, &product->epilogue.c, &c) &&
+                        (!extras->source.address || has_whole_packs(product, &extras->source, &source)) &&
+                        (!extras->aux.address || ((params->has_aux_map || extras->activation == CX_GELU_SLOPE) &&
+                                                  has_whole_packs(product, &extras->aux, &aux))) &&
+                        (!params->has_aux_map || cx_make_map(&aux, CX_OUTBOX_LINES, false, &params->aux_map)) &&
+                        cx_make_map(&c, CX_OUTBOX_LINES, false, &params->c_map);
+}
+
 /* False if the driver turns an input's map down. */
 static bool make_maps(const cx_job *job, cx_warpgroup_shape shape, cx_warpgroup_params *params) {
     const cx_product *product = &params->product;
     const cx_tensor a = cx_tensor_of_a(job), b = cx_tensor_of_b(job);
-    const cx_tensor c = cx_tensor_of(&product->epilogue.c, product->m, product->n, false, product->batch,
-                                     (int)cx_size_of(product->epilogue.type));
     /* The copy engine rounds to TF32; the tensor cores would truncate. */
     const bool tf32 = job->arithmetic == CX_FLOATS_AS_TF32;
     const int a_lines = (params->a_along_k ? shape.rows : CX_BOX_ROWS) / shape.cluster_size,
               b_lines = (params->b_along_k ? shape.warpgroups : 1) * CX_BOX_ROWS;
     if (!cx_make_map(&a, a_lines, tf32, &params->a_map) || !cx_make_map(&b, b_lines, tf32, &params->b_map))
         return false;
-    /* It writes only lines of whole packs, so that it has no cause to touch the padding. */
-    params->has_c_map = cx_can_map(&c) && c.items == product->batch && c.length * c.bytes % CX_PACK_BYTES == 0 &&
-                        cx_make_map(&c, CX_OUTBOX_LINES, false, &params->c_map);
+    map_outputs(product, params);
     return true;
 }
 
@@ -29,8 +44,10 @@ static bool try_launch(const cx_call *call, const cx_job *job, cx_warpgroup_shap
         cx_tiling_of(cx_divide_up(product->m, shape.rows),
                      cx_divide_up(product->n, (int64_t)shape.cluster_size * shape.warpgroups * CX_BOX_ROWS));
     params->tiles = (uint32_t)(params->tiling.per_item.value * product->batch);
-    params->clusters = (uint32_t)cx_min(
-        params->tiles, cx_max(1, call->queue.context->device.multiprocessors * shape.resident / shape.cluster_size));
+    const int64_t multiprocessors = cx_min(call->queue.context->device.multiprocessors,
+                                           call->most_multiprocessors ? call->most_multiprocessors : INT32_MAX);
+    params->clusters =
+        (uint32_t)cx_min(params->tiles, cx_max(1, multiprocessors * shape.resident / shape.cluster_size));
     params->slices =
         (uint32_t)cx_divide_up(cx_divide_up(product->k * job->input_bytes, CX_BOX_LINE_BYTES), shape.splits);
     params->stages = (uint8_t)shape.stages;
@@ -55,8 +72,11 @@ bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *s
                                          : (cx_warpgroup_shape){0};
     if (!shape.rows)
         return false;
-    cx_warpgroup_params params = {
-        .product = *product, .a_along_k = a_along_k, .b_along_k = b_along_k, .items_are_splits = shape.splits > 1};
+    cx_warpgroup_params params = {.product = *product,
+                                  .a_along_k = a_along_k,
+                                  .b_along_k = b_along_k,
+                                  .items_are_splits = shape.splits > 1,
+                                  .promotes = job->promotes};
     if (shape.splits == 1)
         return try_launch(call, job, shape, &params, status);
 

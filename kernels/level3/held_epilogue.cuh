@@ -1,0 +1,135 @@
+// An epilogue's steps, on a warp's sums where they lie in a warpgroup's registers. Of each four sums, the odd ones are
+// a row further down, and the last two eight columns on. Masks are not handled, and the matrices must be aligned.
+#pragma once
+
+#include "device/hopper.cuh"
+#include "level3/epilogue.cuh"
+
+namespace cx {
+
+template <typename Result, int Rows>
+struct HeldEpilogue {
+    using Sums = float[Rows / 2];
+    using Function = Gelu<float, is_narrow<Result>>;
+    static constexpr int count = Rows / CX_WARP;
+
+    const Epilogue<Result> &epilogue;
+    const Patch &patch;
+    const cx_extras &extras = epilogue.params.extras;
+    // The lanes share out the rows' values. A bias stays as loaded, so that nothing waits for it until it is used.
+    uint32_t biases[count] = {};
+    float row_scales[count] = {}, column_scales[2] = {};
+
+    // Build it before the tile is multiplied.
+    CX_DEVICE HeldEpilogue(const Epilogue<Result> &given, const Patch &place) : epilogue(given), patch(place) {
+        const int lane = static_cast<int>(patch.thread);
+        if (extras.bias.address)
+            epilogue.with_type([&](auto type) {
+                using Bits = std::conditional_t<sizeof type == 2, uint16_t, uint32_t>;
+                const Bits *first = element_of<const Bits>(extras.bias, patch.item, patch.first_row, 0);
+                CX_UNROLL
+                for (int i = 0; i < count; i++)
+                    biases[i] = first[least(i * CX_WARP + lane, patch.rows - 1)];
+            });
+        if constexpr (is_fp8<Result>) {
+            CX_UNROLL
+            for (int i = 0; i < count; i++)
+                row_scales[i] =
+                    scale_at(extras.row_scales, patch.first_row + least(i * CX_WARP + lane, patch.rows - 1));
+            CX_UNROLL
+            for (int j = 0; j < 2; j++) {
+                if (8 * j + lane / 4 < patch.columns)
+                    column_scales[j] = scale_at(extras.column_scales, patch.first_column + (8 * j + lane / 4));
+            }
+        }
+    }
+
+    // All that comes before the activation.
+    CX_DEVICE void combine(Sums &sums) const {
+        float held[count];
+        epilogue.with_type([&](auto type) {
+            CX_UNROLL
+            for (int i = 0; i < count; i++)
+                held[i] = widened<decltype(type)>(afresh(biases[i])).x;
+        });
+        const unsigned first_row = afresh(thread_index()) % 4 * 2;
+        CX_UNROLL
+        for (int e = 0; e < Rows / 4; e++) {
+            const int row = e / 2 * 8 + e % 2;
+            const auto of_row = [&](const float(&values)[count]) {
+                return value_in_lane(values[row / CX_WARP], row % CX_WARP + first_row);
+            };
+            const float bias = of_row(held), factor = epilogue.alpha * (is_fp8<Result> ? of_row(row_scales) : 1);
+            CX_UNROLL
+            for (int j = 0; j < 2; j++) {
+                float &sum = sums[e / 2 * 4 + 2 * j + e % 2];
+                sum = (is_fp8<Result> ? factor * column_scales[j] : factor) * sum + bias;
+            }
+        }
+        if (epilogue.reads_c())
+            with_elements_of(epilogue.params.has_extras ? extras.source : epilogue.params.c, sums,
+                             [&](float &sum, float old) { sum += epilogue.beta * old; });
+    }
+
+    CX_DEVICE void activate(Sums &sums) const {
+        if (extras.activation == CX_RELU) {
+            CX_UNROLL
+            for (float &sum : sums)
+                sum = relu(sum);
+        } else if (extras.activation == CX_GELU) {
+            CX_UNROLL
+            for (float &sum : sums)
+                sum = Function::value(sum);
+        } else if (extras.activation == CX_GELU_SLOPE) {
+            with_elements_of(extras.aux, sums,
+                             [](float &sum, float x) { sum *= Function::slope(x, Function::gate(x)); });
+        }
+    }
+
+  private:
+    template <typename V, typename Bits>
+    static CX_DEVICE float2 widened(Bits bits) {
+        if constexpr (is_narrow<V>)
+            return widen_pair<V>(bits);
+        else if constexpr (sizeof bits == sizeof(float))
+            return {bit_cast<float>(bits), 0};
+        else
+            return bit_cast<float2>(bits);
+    }
+
+    // Calls visit(sum, the matrix's element in its place), a batch of loads at a time.
+    template <typename Visit>
+    CX_DEVICE void with_elements_of(const cx_matrix &matrix, Sums &sums, Visit visit) const {
+        const int lane = static_cast<int>(afresh(thread_index()) % CX_WARP), row = lane % 4 * 2;
+        const int reach[2] = {lane / 4 < patch.columns ? patch.rows - row : 0,
+                              lane / 4 + 8 < patch.columns ? patch.rows - row : 0};
+        constexpr int batch = sizeof(Result) == 2 ? 16 : 8;
+        CX_UNROLL
+        for (int first = 0; first < Rows / 4; first += batch) {
+            float2 values[batch];
+            epilogue.with_type([&](auto type) {
+                using V = decltype(type);
+                using Pair = std::conditional_t<is_narrow<V>, uint32_t, uint64_t>;
+                const V *left =
+                    element_of<const V>(matrix, patch.item, patch.first_row + row, patch.first_column + lane / 4);
+                const V *const columns[2] = {left, left + 8 * matrix.column_step};
+                Pair pairs[batch] = {};
+                CX_UNROLL
+                for (int e = first; e < first + batch; e++) {
+                    if (e / 2 * 8 < reach[e % 2])
+                        pairs[e - first] = load_element(reinterpret_cast<const Pair *>(columns[e % 2] + e / 2 * 8));
+                }
+                CX_UNROLL
+                for (int e = 0; e < batch; e++)
+                    values[e] = widened<V>(pairs[e]);
+            });
+            CX_UNROLL
+            for (int e = 0; e < batch; e++) {
+                visit(sums[2 * (first + e)], values[e].x);
+                visit(sums[2 * (first + e) + 1], values[e].y);
+            }
+        }
+    }
+};
+
+} // namespace cx
