@@ -1,6 +1,6 @@
 add_executable(cublasx-bench
-  calls.c case.c contestant.c lt.c main.c matrices.c options.c report.c suite.c timing.c verify.c workload.c)
-target_link_libraries(cublasx-bench PRIVATE cublasx cublasx_compat_headers)
+  calls.c case.c contestant.c lt.c main.c matrices.c options.c report.c routines.c suite.c timing.c verify.c workload.c)
+target_link_libraries(cublasx-bench PRIVATE cublasx cublasx_blas_calls cublasx_compat_headers)
 target_compile_definitions(cublasx-bench PRIVATE CUBLASX_OWN_TYPES)
 set(programs cublasx-bench)
 

@@ -3,6 +3,7 @@
 #include "fail.h"
 #include "lt.h"
 #include "matrices.h"
+#include "routines.h"
 
 /* One call's arguments. */
 typedef struct {
@@ -92,9 +93,9 @@ static cublasStatus_t call_x(const contestant *library, const workload *work, co
     }
 }
 
-static void require(const contestant *library, operation op, cublasStatus_t status) {
+static void require(const contestant *library, const workload *work, cublasStatus_t status) {
     if (status)
-        errx(EXIT_WRONG_RESULT, "%s failed in %s: %s", operation_name(op), library->name,
+        errx(EXIT_WRONG_RESULT, "%s failed in %s: %s", operation_name(&work->what), library->name,
              library->is_ours ? cublasx_explain(status) : cublasx_status_name(status));
 }
 
@@ -104,7 +105,7 @@ static void call_routine(const contestant *library, const workload *work, argume
     const cublasStatus_t status = library->by_x_api || (library->is_ours && has_no_name) ? call_x(library, work, &a)
                                   : CUBLASX_IS_NARROW(type)                              ? call_ex(library, work, &a)
                                                             : call_typed(library, work, &a);
-    require(library, a.op, status);
+    require(library, work, status);
 }
 
 /* z = the part of A' x that is left after x and z, normalised. y is the work vector. */
@@ -132,11 +133,10 @@ static void fused_lanczos_step(const contestant *library, const workload *work, 
     const cublasx_scalar one = cublasx_constant(1), beta = cublasx_signed(1, work->on_device->beta, type);
     void *result = work->on_device->result;
     require(
-        library, LANCZOS,
+        library, work,
         cublasx_gemv_dot(library->handle, CUBLAS_OP_T, n, n, one, A, n, x, 1, beta, z, 1, x, 1, result, type, type));
-    require(library, LANCZOS,
-            cublasx_axpby(library->handle, n, cublasx_signed(-1, result, type), x, 1, one, z, 1, type));
-    require(library, LANCZOS, cublasx_normalize(library->handle, n, z, 1, result, type));
+    require(library, work, cublasx_axpby(library->handle, n, cublasx_signed(-1, result, type), x, 1, one, z, 1, type));
+    require(library, work, cublasx_normalize(library->handle, n, z, 1, result, type));
 }
 
 /* cuBLAS cannot negate or invert a device scalar, so it is given both for free. No real step could be quicker. */
@@ -181,8 +181,10 @@ void call_once(const contestant *library, workload *work) {
     void *A = operand_address(work, OPERAND_A, set), *x = operand_address(work, input_of(library, work), set),
          *y = operand_address(work, OPERAND_Y, set);
     scalars *place = work->what.device_scalars ? work->on_device : &work->on_host;
-    if (is_on_matrices(&work->what))
-        require(library, work->what.op, call_on_matrices(library, work, set, place));
+    if (work->what.op == OF_TABLE)
+        require(library, work, call_routine_of_table(library, work, set, place));
+    else if (is_on_matrices(&work->what))
+        require(library, work, call_on_matrices(library, work, set, place));
     else if (work->what.op == LANCZOS && work->what.device_scalars)
         (library->is_ours ? fused_lanczos_step : unfused_lanczos_step)(library, work, A, x,
                                                                        operand_address(work, OPERAND_Z, set));

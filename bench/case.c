@@ -7,17 +7,19 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const operation_names[OPERATION_COUNT] = {"axpy",  "scal",    "copy",   "dot",    "nrm2",   "gemvN",
-                                                             "gemvT", "lanczos", "gemmNN", "gemmNT", "gemmTN", "gemmTT",
-                                                             "geamN", "geamT",   "trsmL",  "trsmR"};
+#include "routines.h"
+
+static const char *const operation_names[OF_TABLE] = {"axpy",  "scal",    "copy",   "dot",    "nrm2",   "gemvN",
+                                                      "gemvT", "lanczos", "gemmNN", "gemmNT", "gemmTN", "gemmTT",
+                                                      "geamN", "geamT",   "trsmL",  "trsmR"};
 static const char *const family_names[FAMILY_COUNT] = {"update",     "reduce",     "gemv", "solver", "batched",
-                                                       "gemm-other", "gemm-large", "rest", "layer"};
+                                                       "gemm-other", "gemm-large", "rest", "layer",  "other-blas"};
 static const char *const epilogue_names[EPILOGUE_COUNT] = {"", "bias", "gelu", "geluaux"};
 
 enum { FIELD_COUNT = 6, LARGEST_OPTION = 1 << 20 };
 
-const char *operation_name(operation op) {
-    return operation_names[op];
+const char *operation_name(const bench_case *what) {
+    return what->op == OF_TABLE ? blas_names[what->routine] : operation_names[what->op];
 }
 
 const char *family_name(family group) {
@@ -27,6 +29,8 @@ const char *family_name(family group) {
 family family_of(const bench_case *what) {
     enum { LARGE = 4096, ROUND = 64 };
     const operation op = what->op;
+    if (op == OF_TABLE && !is_named(what->routine, "asum iamax symv trsv trmv") && what->routine != CX_BLAS_ger)
+        return OTHER_BLAS;
     if (op > GEMM_TT)
         return REST;
     if (is_gemm(op) && (what->epilogue || CUBLASX_IS_FP8(what->type)))
@@ -64,6 +68,26 @@ static bool read_numbered(const char *option, const char *name, long low, int *v
            read_integer(option + strlen(name), low, LARGEST_OPTION, value);
 }
 
+static bool read_routine_option(const char *option, bench_case *parsed) {
+    const struct {
+        const char *name, *parameter;
+        bool *flag;
+    } flags[] = {{"upper", "uplo", &parsed->upper},
+                 {"trans", "trans", &parsed->transposed},
+                 {"right", "side", &parsed->on_right},
+                 {"beta1", "beta", &parsed->beta_one},
+                 {"ptr", "batch", &parsed->pointer_arrays}};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+        if (strcasecmp(option, flags[i].name) == 0)
+            return *flags[i].flag = routine_takes(parsed->routine, flags[i].parameter);
+    }
+    return read_numbered(option, "off", 0, &parsed->offset) ||
+           (routine_takes(parsed->routine, "incx") && parsed->routine != CX_BLAS_dgmm &&
+            read_numbered(option, "inc", 1, &parsed->increment)) ||
+           (routine_takes(parsed->routine, "lda") && read_numbered(option, "pad", 0, &parsed->padding)) ||
+           (routine_takes(parsed->routine, "batch") && read_numbered(option, "b", 1, &parsed->batch));
+}
+
 static bool read_option(const char *option, bench_case *parsed) {
     const operation op = parsed->op;
     const bool has_matrix = op >= GEMV_N, has_batches = is_gemv(op) || is_gemm(op) || is_trsm(op);
@@ -71,8 +95,8 @@ static bool read_option(const char *option, bench_case *parsed) {
         return true;
     if (strcasecmp(option, "dev") == 0)
         return parsed->device_scalars = true;
-    if (parsed->op == LANCZOS)
-        return false;
+    if (op == LANCZOS || op == OF_TABLE)
+        return op == OF_TABLE && read_routine_option(option, parsed);
     if (strcasecmp(option, "beta1") == 0)
         return parsed->beta_one = has_matrix && !is_trsm(op);
     if (strcasecmp(option, "ptr") == 0)
@@ -99,6 +123,8 @@ static bool read_option(const char *option, bench_case *parsed) {
 static const char *complaint_about_type(const bench_case *what) {
     if (what->op == LANCZOS)
         return what->type == CUDA_R_32F || what->type == CUDA_R_64F ? NULL : "is not s or d, the types of lanczos";
+    if (what->op == OF_TABLE)
+        return has_typed_name(what->routine, what->type) ? NULL : "is not a type for which cuBLAS names this routine";
     if (what->group == REST)
         return CUBLASX_IS_WIDE(what->type) ? NULL : "is not s, d, c or z, the types of geam and trsm";
     if (what->group == LAYER)
@@ -113,10 +139,14 @@ static const char *complaint_about_type(const bench_case *what) {
 }
 
 static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
-    const int op = index_of(fields[0], operation_names, OPERATION_COUNT);
-    if (op < 0)
+    const int op = index_of(fields[0], operation_names, OF_TABLE),
+              routine = index_of(fields[0], blas_names, CX_BLAS_COUNT);
+    if (op < 0 && routine < 0)
         return refuse(problem, fields[0], "is not an operation; --help lists them");
-    *parsed = (bench_case){.op = (operation)op, .increment = 1, .batch = 1};
+    *parsed = (bench_case){.op = op < 0 ? OF_TABLE : (operation)op,
+                           .increment = 1,
+                           .batch = 1,
+                           .routine = op < 0 ? (cx_blas_id)routine : 0};
     size_t format = 0;
     while (format < FORMAT_COUNT_WITH_INTEGERS && strcasecmp(fields[1], number_formats[format].code) != 0)
         format++;
@@ -124,7 +154,8 @@ static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, cha
         return refuse(problem, fields[1], "is not one of the types s, d, c, z, h, b, e4m3, e5m2 and i8");
     parsed->type = number_formats[format].type;
 
-    const bool has_n = parsed->op >= GEMV_N && parsed->op != LANCZOS, has_k = is_gemm(parsed->op);
+    const bool has_n = op < 0 ? routine_has_n(parsed->routine) : op >= GEMV_N && op != LANCZOS,
+               has_k = op < 0 ? routine_has_k(parsed->routine) : is_gemm(parsed->op);
     if (!read_integer(fields[2], 1, INT_MAX - LARGEST_OPTION, &parsed->m))
         return refuse(problem, fields[2], "is not a size m from 1 to 2146435071");
     if (!read_integer(fields[3], has_n, has_n ? INT_MAX - LARGEST_OPTION : 0, &parsed->n))
@@ -138,7 +169,8 @@ static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, cha
         if (!read_option(option, parsed))
             return refuse(problem, option, "is not an option of this operation; --help lists them");
     }
-    parsed->pointer_arrays |= is_trsm(parsed->op) && parsed->batch > 1;
+    parsed->pointer_arrays |=
+        (is_trsm(parsed->op) && parsed->batch > 1) || (op < 0 && routine_takes(parsed->routine, "batch"));
     parsed->group = family_of(parsed);
     if (is_on_matrices(parsed) && parsed->increment != 1)
         return refuse(problem, "inc", "is not an option of a batch");
@@ -168,10 +200,11 @@ bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYT
 
 void format_case(const bench_case *given, char separator, char text[CASE_TEXT_BYTES]) {
     char options[CASE_TEXT_BYTES / 2] = "";
-    int used =
-        snprintf(options, sizeof options, "%s%s%s%s%s%s%s", given->device_scalars ? ",dev" : "",
-                 given->beta_one ? ",beta1" : "", given->pointer_arrays ? ",ptr" : "", given->tf32 ? ",tf32" : "",
-                 given->fast_sums ? ",fast" : "", given->epilogue ? "," : "", epilogue_names[given->epilogue]);
+    int used = snprintf(options, sizeof options, "%s%s%s%s%s%s%s%s%s%s", given->upper ? ",upper" : "",
+                        given->transposed ? ",trans" : "", given->on_right ? ",right" : "",
+                        given->device_scalars ? ",dev" : "", given->beta_one ? ",beta1" : "",
+                        given->pointer_arrays ? ",ptr" : "", given->tf32 ? ",tf32" : "",
+                        given->fast_sums ? ",fast" : "", given->epilogue ? "," : "", epilogue_names[given->epilogue]);
     const struct {
         const char *name;
         int value, usual;
@@ -182,7 +215,7 @@ void format_case(const bench_case *given, char separator, char text[CASE_TEXT_BY
             used +=
                 snprintf(options + used, sizeof options - (size_t)used, ",%s%d", numbered[i].name, numbered[i].value);
     }
-    snprintf(text, CASE_TEXT_BYTES, "%s%c%s%c%d%c%d%c%d%c%s", operation_names[given->op], separator,
+    snprintf(text, CASE_TEXT_BYTES, "%s%c%s%c%d%c%d%c%d%c%s", operation_name(given), separator,
              format_of(given->type)->code, separator, given->m, separator, given->n, separator, given->k, separator,
              used ? options + 1 : "-");
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "blas_calls.h"
 #include "numbers.h"
 
 typedef enum {
@@ -23,9 +24,22 @@ typedef enum {
     GEAM_T,
     TRSM_L,
     TRSM_R,
+    OF_TABLE, /* a routine of cublasx/signatures.h */
     OPERATION_COUNT
 } operation;
-typedef enum { UPDATE, REDUCE, GEMV, SOLVER, BATCHED, GEMM_OTHER, GEMM_LARGE, REST, LAYER, FAMILY_COUNT } family;
+typedef enum {
+    UPDATE,
+    REDUCE,
+    GEMV,
+    SOLVER,
+    BATCHED,
+    GEMM_OTHER,
+    GEMM_LARGE,
+    REST,
+    LAYER,
+    OTHER_BLAS,
+    FAMILY_COUNT
+} family;
 typedef enum { NO_EPILOGUE, BIAS, BIAS_GELU, BIAS_GELU_AUX, EPILOGUE_COUNT } epilogue_kind;
 
 enum { CASE_TEXT_BYTES = 160 };
@@ -41,9 +55,11 @@ typedef struct {
     int padding;   /* padN: lda - m */
     bool device_scalars, beta_one, pointer_arrays, tf32, fast_sums;
     epilogue_kind epilogue;
+    cx_blas_id routine;
+    bool upper, transposed, on_right;
 } bench_case;
 
-const char *operation_name(operation op);
+const char *operation_name(const bench_case *what);
 const char *family_name(family group);
 family family_of(const bench_case *what);
 
@@ -57,7 +73,7 @@ static inline bool is_trsm(operation op) {
     return op == TRSM_L || op == TRSM_R;
 }
 static inline bool is_on_matrices(const bench_case *what) {
-    return what->group >= BATCHED;
+    return what->group >= BATCHED && what->op != OF_TABLE;
 }
 
 /* Also takes a row of our own TSV. On failure returns false and describes the fault in `problem`. */

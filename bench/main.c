@@ -57,7 +57,9 @@ static int run_cases(const options *given, const contestant *const *libraries, m
     int exit_status = EXIT_SUCCESS;
     for (size_t i = 0; i < given->list.count; i++) {
         bench_case what = given->list.cases[i];
-        what.device_scalars |= given->mode == IN_GRAPH && (what.group == REDUCE || what.op == LANCZOS);
+        what.device_scalars |=
+            given->mode == IN_GRAPH && (what.group == REDUCE || what.op == LANCZOS ||
+                                        (what.op == OF_TABLE && is_named(what.routine, "asum iam rotg rotmg")));
         char name[CASE_TEXT_BYTES];
         format_case(&what, ' ', name);
         fprintf(stderr, "[%zu/%zu] %-40s%c", i + 1, given->list.count, name, on_terminal ? '\r' : '\n');

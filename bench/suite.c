@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "fail.h"
+#include "routines.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -75,11 +76,53 @@ static void add_layers(suite *list) {
                               .k = weights[i % COUNT(weights)][0], .epilogue = BIAS_GELU});
 }
 
-static void add_transposes(suite *list) {
-    static const int sides[] = {512, 4096, 16384};
+static void add_routine(suite *list, cx_blas_id routine, cudaDataType type, int side, int k, int batch) {
+    add_case(list, (bench_case){OF_TABLE, type, .m = side, .n = routine_has_n(routine) ? side : 0,
+                                .k = routine_has_k(routine) ? k : 0, .batch = batch, .pointer_arrays = batch > 1,
+                                .routine = routine});
+}
+
+static void add_rest(suite *list) {
+    static const int sides[] = {512, 4096, 16384}, sizes[] = {1000, 1048576, 67108864};
+    static const cx_blas_id routines[] = {CX_BLAS_asum, CX_BLAS_iamax, CX_BLAS_symv,
+                                          CX_BLAS_trsv, CX_BLAS_trmv,  CX_BLAS_ger};
     for (size_t t = 0; t < 2; t++) {
-        for (size_t i = 0; i < COUNT(sides); i++)
+        for (size_t i = 0; i < COUNT(sides); i++) {
+            for (size_t r = 0; r < COUNT(routines); r++)
+                add_routine(list, routines[r], listed_types[t], (routines[r] < CX_BLAS_gbmv ? sizes : sides)[i], 0, 1);
             add_case(list, (bench_case){GEAM_T, listed_types[t], .m = sides[i], .n = sides[i]});
+        }
+    }
+}
+
+static void add_small_and_large(suite *list, cx_blas_id routine, cudaDataType type) {
+    const struct {
+        bool applies;
+        int side[2], k[2], batch[2];
+    } sizes[] =
+        {{routine < CX_BLAS_gbmv, {1000, 16777216}, {0}, {0}},
+         {routine == CX_BLAS_tbsv, {1000, 16384}, {8, 64}, {0}},
+         {is_named(routine, "bmv"), {1000, 1000000}, {8, 16}, {0}},
+         {routine_takes(routine, "batch"), {8, routine == CX_BLAS_matinv_batched ? 32 : 64}, {1, 16}, {10000, 1000}},
+         {routine >= CX_BLAS_symm && routine <= CX_BLAS_trmm, {128, 2048}, {128, 2048}, {0}},
+         {true, {256, 4096}, {0}, {0}}},
+      *size = sizes;
+    while (!size->applies)
+        size++;
+    for (int i = 0; i < 2; i++) {
+        if (routine_takes(routine, "n"))
+            add_routine(list, routine, type, size->side[i], size->k[i], size->batch[i]);
+        else
+            add_case(list, (bench_case){OF_TABLE, type, .m = 1, .device_scalars = i, .routine = routine});
+    }
+}
+
+/* Every other routine of the table, in both precisions: real, if it has such a name. They are not in "all" either. */
+static void add_other_blas(suite *list) {
+    static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+    for (cx_blas_id routine = 0; routine < CX_BLAS_COUNT; routine++) {
+        for (size_t t = 0; t < 2 && family_of(&(bench_case){OF_TABLE, .routine = routine}) != REST; t++)
+            add_small_and_large(list, routine, types[has_typed_name(routine, types[t]) ? t : t + 2]);
     }
 }
 
@@ -100,8 +143,9 @@ void add_builtin_cases(suite *list) {
             add_case(list, (bench_case){.op = LANCZOS, .type = listed_types[t], .m = orders[i]});
     }
     add_products(list);
-    add_transposes(list);
+    add_rest(list);
     add_layers(list);
+    add_other_blas(list);
 }
 
 /* A line without its comment, its leading space, or the mark with which Windows begins a UTF-8 file. */
@@ -163,5 +207,7 @@ void draw_sizes(suite *list, uint32_t seed) {
         drawn->n = draw_near(&source, drawn->n);
         if (drawn->k)
             drawn->k = draw_near(&source, drawn->k);
+        if (drawn->op == OF_TABLE && drawn->routine == CX_BLAS_gels_batched && drawn->m < drawn->n)
+            drawn->m = drawn->n;
     }
 }

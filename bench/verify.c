@@ -152,6 +152,43 @@ static bool solution_is_right(const contestant *library, const workload *work) {
     return right;
 }
 
+/* The ends of every operand, and the scalars that a routine may write. */
+enum { END_LENGTH = 2048, SAMPLES = 2 * OPERAND_Z * END_LENGTH + ROTATION_SCALARS + 1 };
+
+static void take_samples(workload *work, number samples[SAMPLES]) {
+    memset(samples, 0, SAMPLES * sizeof *samples);
+    for (int end = 0; end < 2 * OPERAND_Z; end++, samples += END_LENGTH) {
+        const int64_t length = work->operands[end / 2].length, count = length < END_LENGTH ? length : END_LENGTH;
+        number *got = count ? download(work, end / 2, end % 2 * (length - count), count) : NULL;
+        for (int64_t i = 0; i < count; i++)
+            samples[i] = got[i];
+        free(got);
+    }
+    if (work->what.device_scalars)
+        CUDA(cudaMemcpy(&work->on_host, work->on_device, sizeof work->on_host, cudaMemcpyDefault));
+    for (int i = 0; i < ROTATION_SCALARS; i++)
+        samples[i] = load_number(work->what.type, work->on_host.rotation[i]);
+    if (is_named(work->what.routine, "asum iam"))
+        samples[ROTATION_SCALARS] =
+            load_number(work->what.routine == CX_BLAS_asum ? work->result_type : CUDA_R_32I, work->on_host.result);
+}
+
+/* Ours runs first, and must be finite. cuBLAS's results must then match it. */
+static bool libraries_agree(const contestant *library, workload *work) {
+    static number ours[SAMPLES], samples[SAMPLES];
+    take_samples(work, library->is_ours ? ours : samples);
+    const double share = (work->what.pointer_arrays ? cbrt : sqrt)(epsilon_of(work->what.type));
+    for (int i = 0; i < SAMPLES; i++) {
+        const number theirs = library->is_ours ? ours[i] : samples[i];
+        if (!(cabs(theirs - ours[i]) <= share * (1 + cabs(theirs)))) {
+            warnx("%s gave (%.9g, %.9g) for sample %d, where ours is (%.9g, %.9g)", library->name, creal(theirs),
+                  cimag(theirs), i, creal(ours[i]), cimag(ours[i]));
+            return false;
+        }
+    }
+    return true;
+}
+
 bool gives_right_result(const contestant *library, workload *work) {
     number *lanczos = work->what.op == LANCZOS ? lanczos_reference(work) : NULL;
     store_number(work->result_type, work->on_host.result, NAN);
@@ -161,6 +198,7 @@ bool gives_right_result(const contestant *library, workload *work) {
     call_once(library, work);
     CUDA(cudaStreamSynchronize(library->stream));
     const bool right = lanczos                      ? lanczos_is_right(library, work, lanczos)
+                       : work->what.op == OF_TABLE  ? libraries_agree(library, work)
                        : is_trsm(work->what.op)     ? solution_is_right(library, work)
                        : work->what.group == REDUCE ? reduction_is_right(library, work)
                                                     : vector_is_right(library, work);

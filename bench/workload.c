@@ -5,6 +5,7 @@
 
 #include "fail.h"
 #include "matrices.h"
+#include "routines.h"
 
 enum { ALIGNMENT = 256, PHASE_STEP = 7919, FUSED_LANCZOS_PASSES = 11 };
 
@@ -50,6 +51,8 @@ void refill(workload *work) {
             filled += bytes;
         }
     }
+    if (work->what.op == OF_TABLE)
+        refill_routine(work);
     CUDA(cudaDeviceSynchronize());
     work->next_set = 0;
 }
@@ -85,7 +88,8 @@ static double lay_out(workload *work, size_t rotation_bytes) {
         operand->increment = which == OPERAND_A ? 1 : work->what.increment;
         operand->offset = work->what.offset;
         operand->phase = (int64_t)which * PHASE_STEP;
-        const pattern *values = pattern_for(operand->type, which == OPERAND_A && is_trsm(work->what.op));
+        const pattern *values = pattern_for(
+            operand->type, which == OPERAND_A && (is_trsm(work->what.op) || needs_tame_matrix(&work->what)));
         operand->pattern = values->values;
         operand->pattern_on_device = values->on_device;
         const int64_t step = ALIGNMENT / (int64_t)operand->element_bytes;
@@ -145,8 +149,9 @@ bool prepare_workload(workload *work, const bench_case *what, size_t rotation_by
     work->scalar_type = what->type == CUDA_R_8I ? CUDA_R_32I : compute_type_of(what->type);
     work->result_type = CUBLASX_IS_FP8(what->type) && what->group == LAYER      ? CUDA_R_16BF
                         : CUBLASX_IS_FP8(what->type) || what->type == CUDA_R_8I ? work->scalar_type
-                        : what->op == NRM2                                      ? real_type_of(what->type)
-                                                                                : what->type;
+                        : what->op == NRM2 || (what->op == OF_TABLE && what->routine == CX_BLAS_asum)
+                            ? real_type_of(what->type)
+                            : what->type;
     /* Close to 1, so that repeated scaling neither overflows nor leaves zeros, which run faster. */
     work->alpha = what->op == LANCZOS || what->type == CUDA_R_8I ? 1
                   : CUBLASX_IS_COMPLEX(what->type)               ? make_number(0.59375, 0.8046875)
@@ -155,7 +160,7 @@ bool prepare_workload(workload *work, const bench_case *what, size_t rotation_by
     store_number(work->scalar_type, work->on_host.alpha, work->alpha);
     store_number(work->scalar_type, work->on_host.beta, work->beta);
     CUDA(cudaMemcpy(on_device, &work->on_host, sizeof *on_device, cudaMemcpyDefault));
-    set_lengths(work);
+    (what->op == OF_TABLE ? set_routine_lengths : set_lengths)(work);
     return reserve_arena(work, lay_out(work, rotation_bytes)) && (!what->pointer_arrays || list_addresses(work));
 }
 
@@ -174,6 +179,8 @@ static double matrix_bytes_moved(const workload *work) {
 }
 
 double bytes_moved(const workload *work) {
+    if (work->what.op == OF_TABLE)
+        return routine_bytes_moved(work);
     if (is_on_matrices(&work->what))
         return matrix_bytes_moved(work);
     static const int vector_passes[OPERATION_COUNT] = {

@@ -17,17 +17,19 @@ typedef struct {
 
 /* Z is the previous vector of a Lanczos step, a bias, or the fp8 x that cuBLASLt takes. */
 enum { OPERAND_A, OPERAND_X, OPERAND_Y, OPERAND_Z, OPERAND_COUNT };
-enum { PATTERN_LENGTH = 100003 };
+enum { PATTERN_LENGTH = 100003, ROTATION_SCALARS = 4 };
 
 typedef struct {
     _Alignas(16) unsigned char alpha[16], beta[16], result[16];
     _Alignas(16) unsigned char minus_projection[16], reciprocal_norm[16]; /* for cuBLAS's Lanczos step with `dev` */
+    _Alignas(16) unsigned char rotation[ROTATION_SCALARS][16], param[5 * sizeof(double)];
 } scalars;
 
 typedef struct {
     bench_case what;
     cudaDataType vector_type, scalar_type, result_type;
     int lda;
+    cx_arguments sizes; /* of a routine of the table */
     number alpha, beta;
     operand_sets operands[OPERAND_COUNT];
     int64_t sets, next_set;

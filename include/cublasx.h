@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "cublasx/cublas_types.h"
+#include "cublasx/signatures.h"
 #include "cublasx/type_rules.h"
 
 #define CUBLASX_VERSION "0.1.0"
@@ -141,6 +142,13 @@ CUBLASX_API cublasStatus_t cublasx_scal(cublasHandle_t handle, int64_t n, const 
 CUBLASX_API cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *y,
                                         int64_t incy, cudaDataType vector_type);
 
+/* The rest of BLAS: cublasx_asum, cublasx_symv and so on. Each takes cuBLAS's arguments, with 64-bit sizes, and then
+ * the elements' type. */
+#define CUBLASX_DECLARE_(routine, x_name, signature, rule)                                                             \
+    CUBLASX_API cublasStatus_t cublasx_##routine(                                                                      \
+        cublasHandle_t handle signature(CUBLASX_PARAMETER_, int64_t, void, void), cudaDataType type);
+CUBLASX_BLAS_ROUTINES_(CUBLASX_DECLARE_)
+
 #include "cublasx/fused.h"
 #include "cublasx/matrices.h"
 #include "cublasx/plans.h"
@@ -149,6 +157,7 @@ CUBLASX_API cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const 
 }
 #else
 #include "cublasx/generic.h"
+#include "cublasx/generic_blas.h"
 #endif
 
 #endif

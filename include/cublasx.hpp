@@ -64,6 +64,21 @@ struct wide_tag : tag<T> {
     static_assert(CUBLASX_IS_WIDE(tag<T>::value), "cublasx: these element types do not go together");
 };
 
+template <typename T>
+using real_of =
+    typename std::conditional<tag<T>::value == CUDA_C_32F, float,
+                              typename std::conditional<tag<T>::value == CUDA_C_64F, double, T>::type>::type;
+
+// An argument as the C functions take it.
+template <typename Argument>
+Argument untyped(Argument argument) {
+    return argument;
+}
+template <typename T>
+void *const *untyped(T *const *addresses) {
+    return (void *const *)addresses; // T may be const
+}
+
 class error : public std::runtime_error {
   public:
     error(cublasStatus_t status, const std::string &context)
@@ -266,6 +281,19 @@ cublasStatus_t cublasXnormalize(cublasHandle_t handle, int64_t n, T *x, int64_t 
     return cublasx_normalize(handle, n, x, incx, result, cublasx::tag<T>::value);
 }
 
+// The rest of BLAS: cublasXasum, cublasXsymv and so on.
+#define CUBLASX_UNTYPED_(type, name) , cublasx::untyped(name)
+#define CUBLASX_DEFINE_(routine, x_name, signature, rule)                                                              \
+    template <typename T>                                                                                              \
+    cublasStatus_t cublasX##x_name(                                                                                    \
+        cublasHandle_t handle signature(CUBLASX_PARAMETER_, int64_t, T, cublasx::real_of<T>)) {                        \
+        static_assert(rule(cublasx::tag<T>::value), "cublasx: these element types do not go together");                \
+        return cublasx_##routine(handle signature(CUBLASX_UNTYPED_, , , ), cublasx::tag<T>::value);                    \
+    }
+CUBLASX_BLAS_ROUTINES_(CUBLASX_DEFINE_)
+
+#undef CUBLASX_DEFINE_
+#undef CUBLASX_UNTYPED_
 #undef CUBLASX_REQUIRE_
 
 } // namespace cublas_api

@@ -1,6 +1,9 @@
 # Compiled once, for the shared and the static library alike. Nothing here depends on USE_CUBLAS.
 set(sources
-  level1/axpby.cu level1/axpy.cu level1/copy.cu level1/divide.cu level1/dot.cu level1/nrm2.cu level1/scal.cu
+  batched/lu.cu batched/qr.cu
+  level1/asum.cu level1/axpby.cu level1/axpy.cu level1/copy.cu level1/divide.cu level1/dot.cu level1/nrm2.cu
+  level1/rot.cu level1/rotg.cu level1/scal.cu
+  level2/band_map.cu level2/band_product.cu level2/band_solution.cu
   level2/gemv_n.cu level2/gemv_t.cu level2/gemv_tall.cu
   level3/batched_gemv.cu level3/convert.cu level3/geam.cu level3/ones.cu level3/probe.cu level3/small.cu level3/split_sum.cu level3/thin.cu
   level3/trsm.cu level3/warpgroup.cu

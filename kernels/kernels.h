@@ -11,6 +11,13 @@
 extern "C" {
 #endif
 
+/* A function that both kernels and the host call. */
+#ifdef __CUDACC__
+#define CX_ON_BOTH static inline __device__
+#else
+#define CX_ON_BOTH static inline
+#endif
+
 enum {
     CX_THREADS = 256,
     CX_WARP = 32,
@@ -72,8 +79,19 @@ typedef struct {
 
 typedef struct {
     cx_vectors vectors;
-    cx_scalar alpha, beta;
+    cx_scalar alpha, beta; /* rot: its cosine and its sine */
+    bool is_modified; /* rotm: alpha is the address of its parameters, or with beta holds H's elements as doubles */
 } cx_update_params;
+
+/* Where rotg or rotmg finds its inputs, which come first, and puts its outputs: one real number at each place. */
+enum { CX_ROTG_A = 0, CX_ROTG_B = 2, CX_ROTG_C = 4, CX_ROTG_S };
+enum { CX_ROTMG_D1, CX_ROTMG_D2, CX_ROTMG_X, CX_ROTMG_Y, CX_ROTMG_FLAG };
+enum { CX_ROTATION_INPUTS = 4, CX_ROTATION_VALUES = 9 };
+typedef struct {
+    void *places[CX_ROTATION_VALUES];
+    uint8_t real_type;
+    bool is_complex, is_modified;
+} cx_rotation_params;
 
 typedef struct {
     cx_vectors vectors;
@@ -81,8 +99,9 @@ typedef struct {
     void *result;
     void *mailbox; /* if set, the host finishes: from the total, or with one split, from each worker's sum */
     uint8_t result_type;
-    bool conjugate;  /* dot */
-    cx_scalar alpha; /* axpy, before the sum or into one element */
+    bool conjugate;   /* dot */
+    bool seeks_least; /* iamin */
+    cx_scalar alpha;  /* axpy, before the sum or into one element */
 } cx_reduce_params;
 
 /* gemv. A block is `groups` groups of `lanes` threads: lanes run down a column, groups across columns.
@@ -111,6 +130,8 @@ typedef struct {
 #define CX_KERNELS(F) \
     F(cx_axpy_kernel) F(cx_axpby_kernel) F(cx_scal_kernel) F(cx_divide_kernel) F(cx_copy_kernel) \
     F(cx_dot_kernel) F(cx_nrm2_kernel) F(cx_axpy_sum_kernel) F(cx_axpy_dot_kernel) F(cx_axpy_nrm2_kernel) \
+    F(cx_asum_kernel) F(cx_iamax_kernel) F(cx_swap_kernel) F(cx_rot_kernel) F(cx_rotg_kernel) \
+    F(cx_swap_in_turn_kernel) F(cx_rot_in_turn_kernel) \
     F(cx_gemv_n_kernel) F(cx_gemv_t_kernel) F(cx_gemv_tall_kernel)
 /* clang-format on */
 

@@ -24,6 +24,8 @@ typedef struct {
     bool is_vector;
 } cx_scales;
 
+typedef enum { CX_WHOLE, CX_LOWER, CX_UPPER } cx_triangle;
+
 /* Makes an epilogue c = activation(alpha scales sum + beta source + bias). The matrices have c's type, and the bias and
  * `aux` may be absent. Scales need fp8 inputs; a bias or an activation needs real sums that are not integers.
  *
@@ -33,6 +35,9 @@ typedef struct {
     cx_matrix source, bias, aux;
     cx_scales row_scales, column_scales;
     uint8_t activation;
+    uint8_t triangle; /* the only part of c that is read or written, for wide types. It needs no has_extras to spare
+                         work. */
+    bool has_real_diagonal;
 } cx_extras;
 
 /* What becomes of a product's sums: c = alpha sum + beta c. Every kernel hands them to level3/epilogue.cuh. */
@@ -40,6 +45,7 @@ typedef struct {
     cx_matrix c;
     cx_scalar alpha, beta;
     uint8_t type; /* c's */
+    bool conjugates_alpha;
     bool has_extras;
     cx_extras extras;
 } cx_epilogue;

@@ -7,14 +7,12 @@
 
 #include <math.h>
 
+#include "kernels.h"
+
 #define CX_FLOAT_NORM_SCALE 0x1p86
 #define CX_DOUBLE_NORM_SCALE 0x1p563
 
-#ifdef __CUDACC__
-__device__
-#endif
-    static inline double
-    cx_norm_of(double small, double medium, double large, double scale) {
+CX_ON_BOTH double cx_norm_of(double small, double medium, double large, double scale) {
     const double shrink = 1 / scale;
     const double squares = large != 0    ? large + medium * shrink * shrink
                            : medium != 0 ? medium + small * shrink * shrink

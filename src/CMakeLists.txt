@@ -17,13 +17,15 @@ set(host_sources
   stream/temporaries.c
   blas/types.c blas/operands.c blas/scalars.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
   blas/axpy.c blas/copy.c blas/dot.c blas/fused.c blas/gemv.c blas/nrm2.c blas/scal.c
+  blas/arguments.c blas/asum.c blas/rot.c blas/level2/bands.c blas/level2/maps.c blas/level2/products.c
+  blas/level3/symm.c blas/level3/syrk.c blas/batched/factors.c
   blas/level3/arguments.c blas/level3/columns.c blas/level3/geam.c blas/level3/gemm.c blas/level3/trsm.c blas/level3/product.c
   blas/level3/matmul.c blas/level3/matmul_checks.c blas/level3/thin.c
   blas/level3/small.c blas/level3/splits.c blas/level3/tensors.c blas/level3/tile_layout.c blas/level3/tile_shapes.c blas/level3/tiles.c blas/level3/warpgroup_shapes.c blas/level3/warpgroups.c
   handle/handle.c handle/per_thread.c
   x/forward.c x/routines.c x/serve.c x/matrix_forward.c x/matrix_routes.c x/matrix_routines.c x/matrix_serve.c
-  x/plans.c x/plan_forward.c
-  abi/ex.c abi/products.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c
+  x/blas.c x/blas_forward.c x/plans.c x/plan_forward.c
+  abi/ex.c abi/logger.c abi/products.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c
   abi/lt/algorithms.c abi/lt/attributes.c abi/lt/descriptors.c abi/lt/layouts.c abi/lt/matmul.c abi/lt/transform.c)
 
 add_library(cublasx_host OBJECT ${host_sources})

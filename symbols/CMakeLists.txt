@@ -1,5 +1,7 @@
+set(lists cublas.def blas.def level3.def lt.def settings.def typed.def forwarded.def)
+
 # The list's names, as the C preprocessor expands them.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cublas.def level3.def lt.def forwarded.def)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lists})
 file(CONFIGURE OUTPUT names.c CONTENT "#define CX_NAME(name) listed name\n#include \"expand.h\"\n")
 execute_process(COMMAND ${CMAKE_C_COMPILER} -E -I${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/names.c
   OUTPUT_VARIABLE expanded ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
@@ -8,7 +10,7 @@ list(TRANSFORM names REPLACE "listed[ \t\r\n]+" "")
 
 # What the opt-in headers expand, gathered in the build tree as it is installed.
 set(staged ${PROJECT_BINARY_DIR}/include/cublasx/symbols)
-foreach(file cublas.def level3.def lt.def forwarded.def cublas_constants.def cublasLt_constants.def expand.h prototypes.h)
+foreach(file ${lists} cublas_constants.def cublasLt_constants.def expand.h prototypes.h)
   configure_file(${file} ${staged}/${file} COPYONLY)
 endforeach()
 set(short_names ${names})

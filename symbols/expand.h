@@ -9,7 +9,8 @@
  *
  * A row that you leave undefined acts as a plainer one: ROUTINE and VERSIONED as NATIVE, DECLARED as
  * FORWARDED, and all in the end as CX_NAME(name). CX_SIZED(row, name, (parameters), call) in the list stands for two
- * rows: `name`, where CX_INDEX is int, and name_64. Define CX_SECTIONS to take only some of the list. */
+ * rows: `name`, where CX_INDEX is int, and name_64. CX_UNSIZED stands for the first alone. Define CX_SECTIONS to take
+ * only some of the list. */
 
 #ifndef CX_BLAS
 #define CX_BLAS 1
@@ -31,6 +32,20 @@
 #define CX_RESULT_COMPLEX cuComplex
 #define CX_RESULT_DOUBLE_COMPLEX cuDoubleComplex
 #define CX_RESULT_TEXT const char *
+
+/* A signature of cublasx/signatures.h, for the type that has this letter in cuBLAS's names. */
+#define CX_APPLY(signature, P, I, letter) CX_APPLY_##letter(signature, P, I)
+#define CX_APPLY_S(signature, P, I) signature(P, I, float, float)
+#define CX_APPLY_D(signature, P, I) signature(P, I, double, double)
+#define CX_APPLY_C(signature, P, I) signature(P, I, cuComplex, float)
+#define CX_APPLY_Z(signature, P, I) signature(P, I, cuDoubleComplex, double)
+
+/* An enumeration that CUDA 12 lacks. */
+#if CUDART_VERSION >= 13000
+#define CX_OF_CUDA_13(type) type
+#else
+#define CX_OF_CUDA_13(type) int
+#endif
 
 #ifdef __cplusplus
 #define CX_HALF __half
@@ -68,17 +83,21 @@
 
 #define CX_INDEX int
 #define CX_SIZED(row, name, parameters, call) row(cublasStatus_t, name, parameters, call)
+#define CX_UNSIZED CX_SIZED
 #define CX_FIRST_PASS
 #include "cublas.def"
 #undef CX_FIRST_PASS
 #undef CX_INDEX
 #undef CX_SIZED
+#undef CX_UNSIZED
 
 #define CX_INDEX int64_t
 #define CX_SIZED(row, name, parameters, call) row(cublasStatus_t, name##_64, parameters, call)
+#define CX_UNSIZED(row, name, parameters, call)
 #include "cublas.def"
 #undef CX_INDEX
 #undef CX_SIZED
+#undef CX_UNSIZED
 
 #undef CX_SECTIONS
 #undef CX_NAME

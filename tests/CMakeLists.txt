@@ -3,9 +3,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(cublasx_test_support STATIC support/harness.c support/operand.c support/shell.c
-  support/reference.c support/trials.c support/fused_trials.c support/matrix_trials.c)
+  support/reference.c support/trials.c support/fused_trials.c support/matrix_trials.c support/blas_trials.c)
 target_include_directories(cublasx_test_support PUBLIC .)
-target_link_libraries(cublasx_test_support PUBLIC cublasx cublasx_numbers cublasx_cuda_runtime PkgConfig::CMOCKA)
+target_link_libraries(cublasx_test_support PUBLIC cublasx cublasx_blas_calls cublasx_numbers cublasx_cuda_runtime PkgConfig::CMOCKA)
 set_source_files_properties(support/shell.c PROPERTIES
   COMPILE_DEFINITIONS "BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
@@ -35,7 +35,7 @@ function(cublasx_add_test name)
   endforeach()
 endfunction()
 
-foreach(name level1 gemv gemm geam_trsm fused krylov edges matrix_edges arguments handles streams facade matrix_facade
+foreach(name level1 rotations gemv bands gemm geam_trsm triangles factors blas_edges fused krylov edges matrix_edges arguments handles streams facade matrix_facade
     lt lt_edges plans)
   cublasx_add_test(${name} EACH_BACKEND)
 endforeach()
@@ -45,11 +45,13 @@ cublasx_add_test(huge EACH_BACKEND LABEL huge)
 foreach(test test_lt test_lt_edges)
   target_sources(${test} PRIVATE support/lt.c)
 endforeach()
-foreach(test test_facade test_matrix_facade test_lt test_lt_edges)
+foreach(test test_blas_edges test_facade test_matrix_facade test_lt test_lt_edges)
   target_link_libraries(${test} PRIVATE cublasx::cublas13 cublasx::cublasLt13)
   target_link_options(${test} PRIVATE LINKER:--disable-new-dtags) # so that LD_LIBRARY_PATH cannot swap the facade out
   target_include_directories(${test} PRIVATE ../symbols)
 endforeach()
+
+add_subdirectory(netlib)
 
 if(CUBLASX_DEVICE STREQUAL emulator)
   cublasx_add_test(headers SOURCE compile/test_headers.c)

@@ -4,9 +4,10 @@
 #define BENCH "cublasx-bench --rotate 0 "
 
 TEST(the_builtin_list_has_the_published_cases) {
-    assert_string_equal(
-        run("cublasx-bench --list | cut -d' ' -f1 | sort | uniq -c | xargs"),
-        "17 axpy 17 copy 25 dot 6 geamT 45 gemmNN 43 gemmTN 47 gemvN 47 gemvT 10 lanczos 25 nrm2 17 scal\n");
+    assert_string_equal(run("cublasx-bench --list | head -n 335 | cut -d' ' -f1 | sort | uniq -c | xargs"),
+                        "6 asum 17 axpy 17 copy 25 dot 6 geamT 45 gemmNN 43 gemmTN 47 gemvN 47 gemvT 6 ger 6 iamax 10 "
+                        "lanczos 25 nrm2 17 scal 6 symv 6 trmv 6 trsv\n");
+    assert_string_equal(run("cublasx-bench --list | tail -n +336 | cut -d' ' -f1 | uniq -c | grep -c '^ *4 '"), "45\n");
 }
 
 TEST(drawn_sizes_follow_the_seed) {
@@ -28,6 +29,13 @@ TEST(every_operation_type_and_option_passes_its_check) {
     assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "trsmR d 5 6 0 -\n");
 }
 
+TEST(every_routine_of_the_table_runs_within_its_operands) {
+    run("cublasx-bench --list | tail -n +282 | grep -v '^ge[am]m' | awk '$2 ~ /[dz]/ { print $1, $2, 9, $4 ? 7 : 0, $5 "
+        "? 3 : 0, $6 ~ /b/ ? \"b2\" : $6 }' | sort -u > cases;"
+        "printf '%s\\n' 'trmm c 5 9 0 right,upper,trans' 'tbsv s 70 0 2 upper,inc2' 'her2k c 4 0 9 trans,beta1,pad1' "
+        ">> cases;" BENCH "--cases cases --mode alone && " BENCH "--api x --mode graph iamin s 9");
+}
+
 TEST(a_wrong_result_is_not_timed_and_fails_the_run) {
     const char *output = run_expecting(1, BENCH "--cublas $BUILD/fakes/130100/libcublas.so.13 dot s 100");
     assert_has(output, "gave (130100, 0)");
@@ -45,11 +53,11 @@ TEST(a_case_file_may_be_typed_loosely) {
 }
 
 TEST(bad_lines_are_reported_with_their_numbers) {
-    const char *output = run_expecting(2, "printf 'dot s 5\n\nhemm s 5\\ndot q 5\\ndot s 1,000\\ngemvN s 5\\ndot s 5 "
+    const char *output = run_expecting(2, "printf 'dot s 5\n\ngemm3m s 5\\ndot q 5\\ndot s 1,000\\ngemvN s 5\\ndot s 5 "
                                           "0 0 pad1\\ndot s 5 0 0 dev inc2\\n' > f; cublasx-bench --cases f");
     assert_lacks(output, "f:1:");
-    const char *const faults[] = {"f:3: \"hemm\"", "f:4: \"q\"",    "f:5: \"1,000\"",
-                                  "f:6: \"0\"",    "f:7: \"pad1\"", "f:8: \"inc2\""};
+    const char *const faults[] = {"f:3: \"gemm3m\"", "f:4: \"q\"",    "f:5: \"1,000\"",
+                                  "f:6: \"0\"",      "f:7: \"pad1\"", "f:8: \"inc2\""};
     for (size_t i = 0; i < COUNT(faults); i++)
         assert_has(output, faults[i]);
     assert_has(run_expecting(2, "echo 'dot s 5' | iconv -t UTF-16 > f; cublasx-bench --cases f"),
@@ -86,6 +94,7 @@ int main(void) {
         IN_SANDBOX(the_builtin_list_has_the_published_cases),
         IN_SANDBOX(drawn_sizes_follow_the_seed),
         IN_SANDBOX(every_operation_type_and_option_passes_its_check),
+        IN_SANDBOX(every_routine_of_the_table_runs_within_its_operands),
         IN_SANDBOX(a_wrong_result_is_not_timed_and_fails_the_run),
         IN_SANDBOX(it_will_not_race_itself),
         IN_SANDBOX(a_case_file_may_be_typed_loosely),

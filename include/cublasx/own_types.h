@@ -3,6 +3,7 @@
 #define CUBLASX_OWN_TYPES_H
 
 typedef struct cublasContext *cublasHandle_t;
+typedef void (*cublasLogCallback)(const char *message);
 
 typedef enum {
     CUBLAS_STATUS_SUCCESS = 0,

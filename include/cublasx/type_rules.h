@@ -55,4 +55,8 @@ typedef struct {
      ((input) == CUDA_R_8I && ((output) == CUDA_R_32I || (output) == CUDA_R_32F)) ||                                   \
      ((input) == CUDA_C_8I && (output) == CUDA_C_32F))
 
+/* The rest of BLAS takes wide types, and in level 1 also these. rotm and rotmg take no complex type. */
+#define CUBLASX_IS_WIDE_OR_16BIT_(t) (CUBLASX_IS_WIDE(t) || CUBLASX_IS_16BIT(t))
+#define CUBLASX_IS_REAL_(t) (CUBLASX_IS_WIDE_OR_16BIT_(t) && !CUBLASX_IS_COMPLEX(t))
+
 #endif

@@ -87,6 +87,38 @@ CX_DEVICE C conjugate_if(bool conjugate, C value) {
 }
 
 template <typename C>
+CX_DEVICE C real_if(bool drops_imaginary, C value) {
+    if constexpr (is_complex<C>)
+        value.im = drops_imaginary ? 0 : value.im;
+    return value;
+}
+
+template <typename C>
+CX_DEVICE Real<C> real_part(C value) {
+    if constexpr (is_complex<C>)
+        return value.re;
+    else
+        return value;
+}
+
+// As BLAS measures it: a complex number's is the sum of its parts'.
+template <typename C>
+CX_DEVICE Real<C> size_of(C value) {
+    if constexpr (is_complex<C>)
+        return fabs(value.re) + fabs(value.im);
+    else
+        return fabs(value);
+}
+
+template <typename C>
+CX_DEVICE C unit() {
+    if constexpr (is_complex<C>)
+        return {1, 0};
+    else
+        return 1;
+}
+
+template <typename C>
 CX_DEVICE bool is_zero(C value) {
     if constexpr (is_complex<C>)
         return value.re == 0 && value.im == 0;

@@ -32,12 +32,17 @@ CX_DEVICE Word encoded(Word word) {
 }
 
 template <typename Sum>
-CX_DEVICE void publish(const cx_exchange &exchange, int64_t output, unsigned split, Sum sum) {
+CX_DEVICE void publish_at(typename Published<Sum>::Word *place, Sum sum) {
     using Form = Published<Sum>;
     const auto words = bit_cast<typename Form::Words>(sum);
     CX_UNROLL
     for (int w = 0; w < Form::count; w++)
-        store_coherent(Form::place(exchange, output, split) + w, encoded(words.at[w]));
+        store_coherent(place + w, encoded(words.at[w]));
+}
+
+template <typename Sum>
+CX_DEVICE void publish(const cx_exchange &exchange, int64_t output, unsigned split, Sum sum) {
+    publish_at(Published<Sum>::place(exchange, output, split), sum);
 }
 
 // The block's first threads must all hold the sum. A word from each makes one transaction over the bus.

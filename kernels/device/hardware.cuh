@@ -18,6 +18,7 @@
 #define CX_UNROLL _Pragma("unroll")
 #define CX_UNROLL_2 _Pragma("unroll 2")
 #define CX_UNROLL_4 _Pragma("unroll 4")
+#define CX_UNROLL_8 _Pragma("unroll 8")
 #define CX_ROLLED _Pragma("unroll 1")
 
 namespace cx {
@@ -46,6 +47,9 @@ CX_DEVICE char *dynamic_shared() {
 }
 CX_DEVICE void sync_block() {
     __syncthreads();
+}
+CX_DEVICE void sync_warp() {
+    __syncwarp();
 }
 
 // All 32 lanes must call this.
@@ -178,6 +182,11 @@ CX_DEVICE void store_to_host(Word *address, Word word) {
 CX_DEVICE void replace_bits(uint32_t *word, uint32_t owned, uint32_t bits) {
     atomicAnd(word, bits | ~owned);
     atomicOr(word, bits);
+}
+
+// Counts from the word's value, one to each caller.
+CX_DEVICE uint32_t take_ticket(uint32_t *word) {
+    return atomicAdd(word, 1);
 }
 
 CX_DEVICE void raise_to(uint32_t *word, uint32_t value) {

@@ -7,10 +7,6 @@
 
 namespace cx {
 
-CX_DEVICE void sync_warp() {
-    __syncwarp();
-}
-
 // The same in every lane, in a way that the compiler can see.
 CX_DEVICE unsigned uniform_warp_index() {
     return __shfl_sync(~0U, thread_index() / CX_WARP, 0);

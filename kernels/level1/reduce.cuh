@@ -1,11 +1,16 @@
 // One value from whole vectors. An Operation has a Sum with + and a zero, says whether it reads y, is built from the
 // parameters after the wait, may declare itself idle, adds packs of either kind to a Sum, and finishes the total. One
-// that writes y updates each pack before it is summed.
+// that writes y updates each pack before it is summed. One with best_of in place of sum is told where its packs lie.
 #pragma once
 
 #include "level1/sweep.cuh"
 
 namespace cx {
+
+template <typename Operation, typename = void>
+constexpr bool needs_places = false;
+template <typename Operation>
+constexpr bool needs_places<Operation, std::void_t<typename Operation::SeeksPlace>> = true;
 
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
@@ -39,6 +44,14 @@ reduce_kernel(const cx_reduce_params params) {
         return;
     }
 
+    // `offset` is that of the batch's first element from the first pack.
+    const auto sum_of = [&](const auto &x, [[maybe_unused]] const auto &y, [[maybe_unused]] int64_t offset,
+                            [[maybe_unused]] int reach) {
+        if constexpr (needs_places<Operation>)
+            return operation.best_of(x, offset + vectors.head, reach);
+        else
+            return operation.sum(x, y);
+    };
     Sum sum{};
     visit_fringe<T, Packed>(vectors, [&](int64_t offset) {
         using One = Values<Pack<T, false>, 1>;
@@ -46,7 +59,7 @@ reduce_kernel(const cx_reduce_params params) {
         One y = reads_y ? One{fringe_element<T>(vectors.y, offset)} : One{};
         if constexpr (Operation::writes_y)
             operation.update(x.at[0], y.at[0], static_cast<T *>(vectors.y) + offset);
-        sum = operation.sum(x, y);
+        sum = sum_of(x, y, offset, 1);
     });
     CX_ROLLED
     for (int64_t index = block; tile.reach > 0; tile = Share(vectors, index += exchange.workers)) {
@@ -58,7 +71,7 @@ reduce_kernel(const cx_reduce_params params) {
             tile.each_pack(vectors.y, vectors.incy,
                            [&](int k, T *address) { operation.update(x.at[k], y.at[k], address); });
         // A batch is summed apart from the total, which keeps long sums accurate.
-        sum = sum + operation.sum(x, y);
+        sum = sum + sum_of(x, y, tile.first * Share::Load::size, tile.reach);
     }
 
     admit_successor();

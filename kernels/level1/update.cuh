@@ -1,10 +1,15 @@
 // y[i] = f(x[i], y[i]), one tile a block. An Operation says which of x and y it reads, is built from the parameters
-// after the wait, may declare itself idle, and maps packs of either kind.
+// after the wait, may declare itself idle, and maps packs of either kind. One that has new_x writes x as well.
 #pragma once
 
 #include "level1/sweep.cuh"
 
 namespace cx {
+
+template <typename Operation, typename = void>
+constexpr bool writes_x = false;
+template <typename Operation>
+constexpr bool writes_x<Operation, std::void_t<decltype(Operation::writes_x)>> = true;
 
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
@@ -35,11 +40,16 @@ update_kernel(const cx_update_params params) {
     }
     visit_fringe<T, Packed>(vectors, [&](int64_t offset) {
         using One = Pack<T, false>;
-        operation(reads_x ? fringe_element<T>(vectors.x, offset) : One{},
-                  reads_y ? fringe_element<T>(vectors.y, offset) : One{})
-            .store(static_cast<T *>(vectors.y) + offset);
+        const One old_x = reads_x ? fringe_element<T>(vectors.x, offset) : One{},
+                  old_y = reads_y ? fringe_element<T>(vectors.y, offset) : One{};
+        operation(old_x, old_y).store(static_cast<T *>(vectors.y) + offset);
+        if constexpr (writes_x<Operation>)
+            operation.new_x(old_x, old_y).store(static_cast<T *>(vectors.x) + offset);
     });
     tile.each_pack(vectors.y, vectors.incy, [&](int k, T *address) { operation(x.at[k], y.at[k]).store(address); });
+    if constexpr (writes_x<Operation>)
+        tile.each_pack(vectors.x, vectors.incx,
+                       [&](int k, T *address) { operation.new_x(x.at[k], y.at[k]).store(address); });
 }
 
 template <typename T, typename Operation>

@@ -32,11 +32,17 @@ template <typename Result>
 struct Epilogue {
     using Sum = Compute<Result>;
     static constexpr bool activates = std::is_floating_point_v<Sum>;
+    static constexpr bool takes_triangles = !is_narrow<Result> && !std::is_integral_v<Result>;
     const cx_epilogue &params;
     Sum alpha, beta;
 
     CX_DEVICE explicit Epilogue(const cx_epilogue &given)
-        : params(given), alpha(read_scalar<Result>(given.alpha)), beta(read_scalar<Result>(given.beta)) {}
+        : params(given), alpha(conjugate_if(given.conjugates_alpha, read(given.alpha))), beta(read(given.beta)) {}
+
+    static CX_DEVICE bool skips(const cx_epilogue &given, const Patch &patch) {
+        return takes_triangles && is_outside(given.extras, patch.first_row, patch.first_row + patch.rows - 1,
+                                             patch.first_column, patch.first_column + patch.columns - 1);
+    }
 
     // With alpha = 0, neither a nor b may be read, and the sums must be zeros.
     CX_DEVICE bool needs_sums() const { return !is_zero(alpha); }
@@ -83,7 +89,8 @@ struct Epilogue {
                 });
             };
             if (has_aligned_lines(first, params.c.row_step, params.c.column_step) &&
-                patch.rows % Pack<V, true>::size == 0 && (!params.has_extras || extras_are_aligned<V>(corner)))
+                patch.rows % Pack<V, true>::size == 0 &&
+                (!params.has_extras || (extras_are_aligned<V>(corner) && !meets_diagonal(patch))))
                 write_runs(std::true_type{});
             else
                 write_runs(std::false_type{});
@@ -126,6 +133,19 @@ struct Epilogue {
     }
 
   private:
+    // Hermitian updates have real scalars.
+    static CX_DEVICE Sum read(const cx_scalar &scalar) {
+        if constexpr (is_complex<Result>)
+            return read_any_scalar<Result>(scalar);
+        else
+            return read_scalar<Result>(scalar);
+    }
+
+    CX_DEVICE bool meets_diagonal(const Patch &patch) const {
+        return takes_triangles && params.extras.triangle && patch.first_row < patch.first_column + patch.columns &&
+               patch.first_column < patch.first_row + patch.rows;
+    }
+
     template <bool Packed, typename V>
     CX_DEVICE auto combined(typename Pack<V, Packed>::Wide sums, const V *source) const {
         using Store = Pack<V, Packed>;
@@ -144,6 +164,16 @@ struct Epilogue {
     template <bool Packed, typename V>
     CX_DEVICE void write_with_extras(V *address, const Place &at, typename Pack<V, Packed>::Wide sums) const {
         [[maybe_unused]] const ExtraSteps<Result, V, Packed> steps{params.extras, at};
+        if constexpr (takes_triangles && !Packed) {
+            if (is_outside(params.extras, at.row, at.row, at.column, at.column))
+                return;
+        }
+        if constexpr (is_complex<Result> && !Packed) {
+            if (params.extras.has_real_diagonal && at.row == at.column) {
+                *address = {(alpha * sums.at[0]).re + (reads_c() ? beta.re * address->re : 0), 0};
+                return;
+            }
+        }
         if constexpr (is_fp8<Result>)
             steps.scale(sums);
         sums = combined<Packed>(sums, reads_c() ? element_at<const V>(params.extras.source, at) : address);

@@ -18,9 +18,11 @@ split_sum_kernel(const cx_split_sum_params params) {
     admit_successor();
     const Epilogue<Result> epilogue(params.epilogue);
 
+    const bool is_wanted = output < params.outputs && !is_outside(params.epilogue.extras, column.remainder,
+                                                                  column.remainder, column.quotient, column.quotient);
     Sum sum{};
     CX_ROLLED
-    for (unsigned split = member; output < params.outputs && split < params.splits; split += batch * team) {
+    for (unsigned split = member; is_wanted && split < params.splits; split += batch * team) {
         Sum parts[batch] = {};
         CX_UNROLL
         for (unsigned e = 0; e < batch; e++) {
@@ -32,7 +34,7 @@ split_sum_kernel(const cx_split_sum_params params) {
             sum = sum + part;
     }
     sum = warp_team_sum(sum, params.team_log2);
-    if (output < params.outputs && member == 0)
+    if (is_wanted && member == 0)
         epilogue.write_element({item.quotient, column.remainder, column.quotient}, sum);
 }
 

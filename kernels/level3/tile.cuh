@@ -67,6 +67,8 @@ struct CopyingFeed {
 template <typename Warp, template <typename, int> class Copier>
 CX_DEVICE void run_tile(const cx_tile_params &params) {
     const TileBlock<Warp> block(params);
+    if (block.is_idle())
+        return wait_for_predecessor();
     // Addresses in an array may be the previous kernel's work.
     if (params.product.a.indirect || params.product.b.indirect)
         wait_for_predecessor();

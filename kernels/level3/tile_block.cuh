@@ -42,6 +42,11 @@ struct TileBlock {
         warp_layer = warp >> (params.warps_down_log2 + params.warps_across_log2);
     }
 
+    // Such a block has only to wait for its predecessor.
+    CX_DEVICE bool is_idle() const {
+        return Epilogue<typename Warp::Kind::Result>::skips(params.product.epilogue, patch);
+    }
+
     CX_DEVICE int depth_of(unsigned slice) const { return slice + 1 == slices ? last_depth : 1 << params.depth_log2; }
 
     CX_DEVICE int64_t first_k() const { return int64_t{split} * params.split_slices << params.depth_log2; }

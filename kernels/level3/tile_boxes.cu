@@ -142,6 +142,8 @@ boxed_tile_kernel([[maybe_unused]] const CX_IN_PLACE cx_boxed_tile_params params
 #if CX_HAS_WARPGROUPS
     using Warp = WarpTile<Kind, double, Rows, Columns>;
     const TileBlock<Warp> block(params.tiles);
+    if (block.is_idle())
+        return wait_for_predecessor();
     const BoxFeed<Warp> feed(block, params);
     feed.set_up();
     wait_for_predecessor();

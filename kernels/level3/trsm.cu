@@ -20,8 +20,7 @@ struct Triangle {
             return conjugate_if(params.a.conjugate,
                                 load_element(first + (row * params.a.row_step + column * params.a.column_step)));
         };
-        T one{};
-        reinterpret_cast<Real<T> &>(one) = 1;
+        const T one = unit<T>();
         const T pivot = slow == 0 && fast < params.order && !params.unit_diagonal ? element(fast, fast) : one;
         T share[most / apart] = {};
         CX_UNROLL

@@ -20,6 +20,14 @@ cublasStatus_t cx_abi_copy_vector(int64_t n, int64_t element_bytes, const void *
 cublasStatus_t cx_abi_copy_matrix(int64_t rows, int64_t columns, int64_t element_bytes, const void *source,
                                   int64_t source_ld, void *target, int64_t target_ld, const cudaStream_t *stream);
 
+/* We keep the callback, and never call it. */
+cublasStatus_t cx_abi_set_logger(cublasLogCallback callback);
+cublasStatus_t cx_abi_get_logger(cublasLogCallback *callback);
+
+/* The X routine that follows checks that the type is an element type at all. */
+bool cx_abi_computes_in(cudaDataType type, cudaDataType compute_type);
+cublasStatus_t cx_abi_refuse_types(const char *function, cublasHandle_t handle);
+
 /* The Ex forms, which take only the combinations of types that cuBLAS does. */
 cublasStatus_t cx_abi_axpy_ex(cublasHandle_t handle, int64_t n, const void *alpha, cudaDataType alpha_type,
                               const void *x, cudaDataType x_type, int64_t incx, void *y, cudaDataType y_type,

@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "abi/abi.h"
+#include "abi/blas.h"
 #include "abi/lt/lt.h"
 #include "abi/products.h"
+#include "handle/handle.h"
 #include "report/report.h"
 
 /* A program that knows only cuBLAS never asks for our last error, so what it cannot work around goes to stderr, once.

@@ -48,7 +48,7 @@ static cublasStatus_t run_axpby(const cx_call *call, const cx_problem *problem) 
     if (problem->n <= 0)
         return CUBLAS_STATUS_SUCCESS;
     cx_update_params params = {cx_vectors_of(problem), cx_scalar_from(call, problem->alpha, problem->scalar_type),
-                               cx_scalar_from(call, problem->beta, problem->scalar_type)};
+                               .beta = cx_scalar_from(call, problem->beta, problem->scalar_type)};
     return cx_run_update(call, cx_axpby_kernel, problem->vector_type, true, &params);
 }
 
@@ -79,7 +79,7 @@ static bool accepts_axpy_nrm2(const cx_call *call, const cx_problem *problem) {
 
 static cublasStatus_t run_axpy_nrm2(const cx_call *call, const cx_problem *problem) {
     const cx_problem norm = with_real_result(problem);
-    return update_and_reduce(call, &(cx_reduction){.kernel = cx_axpy_nrm2_kernel, .is_norm = true}, problem, &norm);
+    return update_and_reduce(call, &(cx_reduction){.kernel = cx_axpy_nrm2_kernel, .kind = CX_NORM}, problem, &norm);
 }
 
 static bool accepts_gemv_dot(const cx_call *call, const cx_problem *problem) {

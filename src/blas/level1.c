@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "blas/shapes.h"
+#include "iamax.h"
 #include "norm.h"
 #include "report/report.h"
 #include "stream/memory.h"
@@ -72,6 +73,15 @@ static void add_in_pairs(double *reals, size_t count, size_t width, bool single)
     }
 }
 
+static cx_candidate_element best_of(const double *reals, size_t count) {
+    cx_candidate_element best = {0};
+    for (size_t i = 0; i < count; i++) {
+        const cx_candidate_element next = {reals[2 * i], reals[2 * i + 1]};
+        best = cx_beats(next, best) ? next : best;
+    }
+    return best;
+}
+
 static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                      cx_reduce_params *params) {
     cx_mailboxes *mailboxes = &call->queue.context->mailboxes;
@@ -84,9 +94,15 @@ static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *re
     const bool is_gathered = params->exchange.workers > CX_MAILBOX_SUMS;
     if (!is_gathered)
         params->exchange.splits = 1;
-    const size_t real_bytes = cx_alignment_of(cx_compute_type(problem->vector_type)),
+    const size_t real_bytes = reduction->kind == CX_BEST_ELEMENT
+                                  ? sizeof(double)
+                                  : cx_alignment_of(cx_compute_type(problem->vector_type)),
                  count = is_gathered ? 1 : params->exchange.workers;
-    const size_t width = reduction->is_norm ? 3 : CUBLASX_IS_COMPLEX(problem->vector_type) ? 2 : 1;
+    const size_t widths[] = {[CX_SUM_OF_ELEMENTS] = 1 + CUBLASX_IS_COMPLEX(problem->vector_type),
+                             [CX_SUM_OF_REALS] = 1,
+                             [CX_NORM] = 3,
+                             [CX_BEST_ELEMENT] = 2},
+                 width = widths[reduction->kind];
     double reals[CX_MAX_PARTIAL_BYTES / sizeof(double) * CX_MAILBOX_SUMS];
     status = cx_launch_sums(&call->queue, entry, params, &params->exchange, 1, CX_MAX_PARTIAL_BYTES);
     if (!status)
@@ -95,9 +111,13 @@ static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *re
     if (status)
         return status;
 
+    if (reduction->kind == CX_BEST_ELEMENT) {
+        cx_store_place(problem->result, problem->scalar_type, best_of(reals, count));
+        return CUBLAS_STATUS_SUCCESS;
+    }
     const bool single = real_bytes == sizeof(float);
     add_in_pairs(reals, count, width, single);
-    if (reduction->is_norm)
+    if (reduction->kind == CX_NORM)
         reals[0] = cx_norm_of(reals[0], reals[1], reals[2], single ? CX_FLOAT_NORM_SCALE : CX_DOUBLE_NORM_SCALE);
     cx_store_result(problem->result, problem->scalar_type, reals);
     return CUBLAS_STATUS_SUCCESS;

@@ -8,7 +8,7 @@ typedef const void *cx_kernel_choice(cudaDataType type, bool packed);
 
 typedef struct {
     cx_kernel_choice *kernel;
-    bool is_norm; /* its sums are those of norm.h */
+    enum { CX_SUM_OF_ELEMENTS, CX_SUM_OF_REALS, CX_NORM /* of norm.h */, CX_BEST_ELEMENT /* of iamax.h */ } kind;
 } cx_reduction;
 
 /* Checks x and y, and passes if there is nothing to do. */

@@ -1,6 +1,6 @@
 #include "blas/level1.h"
 
-static const cx_reduction norm = {.kernel = cx_nrm2_kernel, .is_norm = true};
+static const cx_reduction norm = {.kernel = cx_nrm2_kernel, .kind = CX_NORM};
 
 static bool takes_types(const cx_problem *problem) {
     return CUBLASX_NORM_FITS(problem->vector_type, problem->scalar_type);

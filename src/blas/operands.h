@@ -23,6 +23,13 @@ static inline bool cx_accepts_size(const cx_call *call, const char *name, int64_
     return size >= 0 || cx_refuse(call, name, size, "not be negative");
 }
 
+static inline bool cx_accepts_leading(const cx_call *call, const char *name, int64_t ld, int64_t rows) {
+    return (ld >= 1 && ld >= rows) ||
+           cx_refuse(call, name, ld, "be at least 1, and at least the number of rows that the matrix is stored with");
+}
+
+bool cx_accepts_triangle(const cx_call *call, cublasSideMode_t side, cublasFillMode_t uplo, cublasDiagType_t diag);
+
 static inline bool cx_accepts_pointer(const cx_call *call, const char *name, const void *pointer, cudaDataType type) {
     if (!pointer)
         return cx_refuse_because(call, name, "is NULL");
@@ -51,6 +58,9 @@ static inline bool cx_accepts_matrix(const cx_call *call, const char *name, cons
 static inline bool cx_accepts_result(const cx_call *call, const void *result, cudaDataType type) {
     return cx_accepts_pointer(call, "result", result, type);
 }
+
+/* Fails with ALLOC_FAILED if there is no memory. Cuts what it takes from the call's workspace. */
+cublasStatus_t cx_need_temporary(cx_call *call, size_t bytes, cx_temporary *taken);
 
 /* The address of element 0: with a negative increment, the highest one. */
 static inline void *cx_first_element(const void *vector, cudaDataType type, int64_t n, int64_t increment) {

@@ -14,6 +14,7 @@ const cx_type_facts cx_types[] = {
     [CUDA_R_8I] = {"int8", 1, 1, 0},
     [CUDA_C_8I] = {"complex int8", 2, 1, 0},
     [CUDA_R_32I] = {"int32", 4, 4, 0},
+    [CUDA_R_64I] = {"int64", 8, 8, 0},
 };
 
 const char *cx_type_name(cudaDataType type) {
@@ -60,6 +61,18 @@ static uint64_t narrow_bits(float value, cudaDataType type) {
     const uint64_t significand = (uint64_t)nearbyint(ldexp(fabsf(value), fraction_bits - exponent));
     const uint64_t bits = ((uint64_t)(exponent - least) << fraction_bits) + significand;
     return sign | (bits < overflow ? bits : overflow);
+}
+
+double cx_load_real(const void *value, cudaDataType type) {
+    if (!CUBLASX_IS_16BIT(type))
+        return type == CUDA_R_32F ? *(const float *)value : *(const double *)value;
+    const int fraction_bits = cx_types[type].fraction_bits, bias = (int)exponent_bias(type);
+    const unsigned bits = *(const uint16_t *)value, fraction = bits & ((1U << fraction_bits) - 1);
+    const int exponent = (int)(bits >> fraction_bits) & (2 * bias + 1);
+    const double size = exponent > 2 * bias ? (fraction ? NAN : INFINITY)
+                        : exponent          ? ldexp(fraction | 1U << fraction_bits, exponent - bias - fraction_bits)
+                                            : ldexp(fraction, 1 - bias - fraction_bits);
+    return bits & sign_bit(type) ? -size : size;
 }
 
 void cx_store_result(void *result, cudaDataType type, const double *parts) {

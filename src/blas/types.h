@@ -51,6 +51,9 @@ static inline uint64_t cx_bits_at(const void *value, size_t bytes) {
 bool cx_is_zero(const void *value, cudaDataType type);
 bool cx_is_one(const void *value, cudaDataType type);
 
+/* Of a real type that is neither fp8 nor an integer. */
+double cx_load_real(const void *value, cudaDataType type);
+
 /* Rounds one part, or two for a complex type, as a kernel would: to the compute type, and from there to `type`, which
  * is not an integer. */
 void cx_store_result(void *result, cudaDataType type, const double *parts);

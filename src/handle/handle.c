@@ -7,7 +7,7 @@
 /* Our handles begin with this string's address, which no other library's can hold, not even another cublasx's. */
 static const char own_tag[] = "cublasx handle";
 
-enum { MATH_MODE_COUNT = 32 };
+enum { MATH_MODE_COUNT = 32, ALL_SPECIAL_VALUES = 0xFFFF };
 
 struct cublasContext {
     const char *tag;
@@ -16,6 +16,7 @@ struct cublasContext {
     cublasAtomicsMode_t atomics_mode;
     cublasMath_t math_mode;
     cx_workspace workspace;
+    intptr_t settings[CX_SETTING_COUNT];
 };
 
 static cublasStatus_t check_handle(const cx_backend *backend, cublasHandle_t handle, const char *function) {
@@ -71,6 +72,7 @@ cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t ha
         return cx_cublas_result(backend->vendor->call.cublasGetMathMode(handle, &call->math_mode), "cublasGetMathMode");
     call->math_mode = handle->math_mode;
     call->workspace = handle->workspace;
+    call->most_multiprocessors = (int)handle->settings[CX_SM_COUNT];
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -93,7 +95,7 @@ cublasStatus_t cublasx_create(cublasHandle_t *handle) {
     *handle = malloc(sizeof **handle);
     if (!*handle)
         return cx_fail(CUBLAS_STATUS_ALLOC_FAILED, "out of host memory");
-    **handle = (struct cublasContext){.tag = own_tag};
+    **handle = (struct cublasContext){.tag = own_tag, .settings[CX_SPECIAL_VALUES] = ALL_SPECIAL_VALUES};
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -156,4 +158,28 @@ cublasStatus_t cublasx_get_math_mode(cublasHandle_t handle, cublasMath_t *mode) 
 cublasStatus_t cublasx_set_workspace(cublasHandle_t handle, void *workspace, size_t bytes) {
     ON_HANDLE(NULL, cublasSetWorkspace_v2, (handle, workspace, bytes),
               (handle->workspace = (cx_workspace){workspace, workspace ? bytes : 0}));
+}
+
+static cublasStatus_t enter_own(const char *function, cublasHandle_t handle, const char *fault) {
+    const cx_cublas_functions *cublas = NULL;
+    const cublasStatus_t status = enter(function, handle, fault, &cublas);
+    return cublas ? cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: the cuBLAS in use has no such setting", function)
+                  : status;
+}
+
+cublasStatus_t cx_keep_setting(const char *function, cublasHandle_t handle, cx_handle_setting setting, intptr_t value) {
+    const bool is_count = setting == CX_SM_COUNT || setting == CX_MOST_MANTISSA_BITS;
+    const cublasStatus_t status = enter_own(function, handle, is_count && value < 0 ? "the count is negative" : NULL);
+    if (!status)
+        handle->settings[setting] = value;
+    return status;
+}
+
+cublasStatus_t cx_tell_setting(const char *function, cublasHandle_t handle, cx_handle_setting setting, void *value) {
+    const cublasStatus_t status = enter_own(function, handle, if_null(value));
+    if (!status && setting == CX_MANTISSA_COUNTER)
+        *(int **)value = (int *)handle->settings[setting];
+    else if (!status)
+        *(int *)value = (int)handle->settings[setting];
+    return status;
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool can_start_early;         /* it was compiled with the wait for its predecessor */
 } cx_function;
 
-enum { CX_FUNCTION_SLOTS = 509 };
+enum { CX_FUNCTION_SLOTS = 1021 };
 
 typedef struct {
     cx_mutex mutex;
@@ -21,7 +21,7 @@ typedef struct {
     } slots[CX_FUNCTION_SLOTS];
 } cx_function_cache;
 
-/* `entry` comes from kernels.h or level3.h. `shared_bytes` is the most that a launch of it will ever ask for. The
+/* `entry` comes from kernels.h or level3.h. `shared_bytes` is the most that a block of it will ever have. The
  * cache's context must be current. */
 cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, int shared_bytes, cx_function *function);
 

@@ -87,8 +87,7 @@ cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *pa
         exchange->first_block = exchange->workers;
         status = launch(queue, kernel, params, gatherers);
     }
-    const CUresult released = cx_scratch_release(pool, queue->stream, &scratch);
-    return status ? status : cx_driver_result(released, "record an event");
+    return cx_scratch_release(pool, queue->stream, &scratch, status);
 }
 
 cublasStatus_t cx_is_capturing(const cx_queue *queue, bool *capturing) {

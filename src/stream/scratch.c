@@ -147,14 +147,15 @@ bool cx_scratch_acquire(cx_scratch_pool *pool, CUstream stream, size_t bytes, cx
     return block != NULL;
 }
 
-CUresult cx_scratch_release(cx_scratch_pool *pool, CUstream stream, const cx_scratch *scratch) {
+cublasStatus_t cx_scratch_release(cx_scratch_pool *pool, CUstream stream, const cx_scratch *scratch,
+                                  cublasStatus_t status) {
     if (!scratch->shared_block)
-        return CUDA_SUCCESS;
+        return status;
     const CUresult result = cx_driver.EventRecord(scratch->shared_block->done, stream);
     if (result)
         cx_driver.StreamSynchronize(stream);
     cx_unlock(&pool->mutex);
-    return result;
+    return status ? status : cx_driver_result(result, "record an event");
 }
 
 static void remove_blocks(cx_scratch_pool *pool, bool context_is_alive) {

@@ -25,7 +25,10 @@ typedef struct {
 
 /* False if there is no memory. After a success, queue the work and then call cx_scratch_release. */
 bool cx_scratch_acquire(cx_scratch_pool *pool, CUstream stream, size_t bytes, cx_scratch *scratch);
-CUresult cx_scratch_release(cx_scratch_pool *pool, CUstream stream, const cx_scratch *scratch);
+
+/* Returns `status`, or if that is success, its own. */
+cublasStatus_t cx_scratch_release(cx_scratch_pool *pool, CUstream stream, const cx_scratch *scratch,
+                                  cublasStatus_t status);
 
 /* Frees every block that no graph holds. The context must be current and idle. */
 void cx_scratch_free_idle(cx_scratch_pool *pool);

@@ -3,6 +3,7 @@
 
 #include "blas/types.h"
 #include "report/report.h"
+#include "x/blas.h"
 #include "x/matrix_serve.h"
 #include "x/serve.h"
 
@@ -136,6 +137,8 @@ cublasStatus_t cublasx_routine_backend(const char *routine, cudaDataType matrix_
         if (strcmp(routine, matrix_routes[route]->own->name) == 0)
             return cx_matrix_route_backend(matrix_routes[route], &types, backend);
     }
-    return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_routine_backend: routine is \"%s\", which is not an X routine",
-                   routine);
+    const cublasStatus_t status = cx_blas_backend(routine, matrix_type, backend);
+    return status != CUBLAS_STATUS_INVALID_VALUE
+               ? status
+               : cx_fail(status, "cublasx_routine_backend: routine is \"%s\", which is not an X routine", routine);
 }

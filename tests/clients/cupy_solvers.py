@@ -1,23 +1,49 @@
-"""Unmodified CuPy against NumPy. Run on a GPU, under `cublasx run`."""
+"""Unmodified CuPy against NumPy. Run on a GPU, under `cublasx run`. With --alone, NVIDIA's cuBLAS must not be mapped."""
 
 import cupy
 import numpy
 from cupyx.scipy.sparse.linalg import cg, eigsh
+from memory_map import check_if_alone
 
 random = numpy.random.default_rng(1)
 
-for dtype in (numpy.float64, numpy.complex128):
-    root = random.standard_normal((400, 400)).astype(dtype)
-    if dtype == numpy.complex128:
-        root += 1j * random.standard_normal(root.shape)
-    A, b = root @ root.conj().T / 400 + numpy.eye(400), root[0]
-    expected = numpy.linalg.solve(A, b)
 
-    solution, failure = cg(cupy.asarray(A), cupy.asarray(b), rtol=1e-11)
+def expect_close(got, expected, tolerance):
+    numpy.testing.assert_allclose(cupy.asnumpy(got), expected, atol=tolerance * numpy.abs(expected).max(), rtol=0)
+
+
+def check(dtype, n):
+    tolerance = 2000 * numpy.finfo(dtype).eps
+    root = random.standard_normal((n, n)).astype(dtype)
+    if numpy.iscomplexobj(root):
+        root += 1j * random.standard_normal(root.shape)
+    A, b = root @ root.conj().T / n + numpy.eye(n, dtype=dtype), root[0]
+    on_gpu = cupy.asarray(A)
+    x, eigenvalues = numpy.linalg.solve(A, b), numpy.linalg.eigvalsh(A)
+
+    solution, failure = cg(on_gpu, cupy.asarray(b), rtol=tolerance / 100)
     assert not failure
-    numpy.testing.assert_allclose(solution.get(), expected, atol=1e-8)
-    numpy.testing.assert_allclose(cupy.linalg.solve(cupy.asarray(A), cupy.asarray(b)).get(), expected, atol=1e-10)
-    largest = eigsh(cupy.asarray(A), k=4, return_eigenvectors=False).get()
-    numpy.testing.assert_allclose(numpy.sort(largest), numpy.linalg.eigvalsh(A)[-4:], rtol=1e-9)
+    expect_close(solution, x, tolerance)
+    expect_close(cupy.sort(eigsh(on_gpu, k=4, return_eigenvectors=False)), eigenvalues[-4:], tolerance)
+    expect_close(cupy.linalg.solve(on_gpu, cupy.asarray(b)), x, tolerance)
+    expect_close(cupy.linalg.cholesky(on_gpu), numpy.linalg.cholesky(A), tolerance)
+    expect_close(cupy.linalg.eigvalsh(on_gpu), eigenvalues, tolerance)
+    Q, R = (factor.get() for factor in cupy.linalg.qr(cupy.asarray(root)))
+    expect_close(Q @ numpy.triu(R), root, tolerance)
+    expect_close(Q.conj().T @ Q, numpy.eye(n), tolerance)
+
+    blocks = numpy.stack([A[i : i + 12, i : i + 12] for i in range(20)])
+    expect_close(cupy.linalg.inv(cupy.asarray(blocks)), numpy.linalg.inv(blocks), tolerance)
+    expect_close(
+        cupy.linalg.solve(cupy.asarray(blocks), cupy.asarray(blocks[::-1])),
+        numpy.linalg.solve(blocks, blocks[::-1]),
+        tolerance,
+    )
+
+
+for dtype in (numpy.float32, numpy.float64, numpy.complex64, numpy.complex128):
+    for n in (50, 700):
+        check(dtype, n)
 
 print("CuPy's results are right")
+check_if_alone()

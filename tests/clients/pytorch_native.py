@@ -4,10 +4,9 @@ With --alone, NVIDIA's two libraries must also be absent from the memory map.
 """
 
 import copy
-import sys
-from pathlib import Path
 
 import torch
+from memory_map import check_if_alone
 from models import Llama, Transformer, captured
 
 torch.manual_seed(1)
@@ -105,7 +104,4 @@ multiply_fp8(16)
 multiply_fp8(1024)
 run_other_layers()
 
-if "--alone" in sys.argv:
-    mapped = {Path(line.split(maxsplit=5)[5].strip()) for line in open("/proc/self/maps") if "libcublas" in line}
-    assert mapped and all(path.stat().st_size < 50 << 20 for path in mapped), mapped
-    print("mapped:", *sorted(map(str, mapped)))
+check_if_alone()

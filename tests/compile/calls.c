@@ -56,6 +56,34 @@ extern int32_t *i32;
      DOT(v, v, scalar) || DOTU(v, v, scalar) || NRM2(v, real))
 #define MIXED(A, v) (GEMV(v, A, v, v, v) || GEMV(s, A, v, s, v))
 
+#define CUT CUBLAS_FILL_MODE_LOWER
+#define PLAIN CUBLAS_OP_N
+#define SHAPE CUT, PLAIN, CUBLAS_DIAG_UNIT
+#define X(routine, ...) APPLY(cublasX##routine, NULL, __VA_ARGS__)
+#define LEVEL1(v, r)                                                                                                   \
+    (X(asum, 1, v, 1, r) || X(iamax, 1, v, 1, NULL) || X(iamin, 1, v, 1, NULL) || X(swap, 1, v, 1, v, 1) ||            \
+     X(rot, 1, v, 1, v, 1, r, v) || X(rot_real, 1, v, 1, v, 1, r, r) || X(rotg, v, v, r, v) ||                         \
+     X(rotm, 1, r, 1, r, 1, r) || X(rotmg, r, r, r, r, r))
+#define PRODUCTS(v, f, b)                                                                                              \
+    (X(f##mv, CUT, 1, v, v, 1, v, 1, v, v, 1) || X(b##bmv, CUT, 1, 1, v, v, 1, v, 1, v, v, 1) ||                       \
+     X(b##pmv, CUT, 1, v, v, v, 1, v, v, 1) || X(f##mm, CUBLAS_SIDE_LEFT, CUT, 1, 1, v, v, 1, v, 1, v, v, 1))
+#define UPDATES(v, r, f, b)                                                                                            \
+    (X(f##r, CUT, 1, r, v, 1, v, 1) || X(b##pr, CUT, 1, r, v, 1, v) || X(f##r2, CUT, 1, v, v, 1, v, 1, v, 1) ||        \
+     X(b##pr2, CUT, 1, v, v, 1, v, 1, v) || X(f##rk, CUT, PLAIN, 1, 1, r, v, 1, r, v, 1) ||                            \
+     X(f##r2k, CUT, PLAIN, 1, 1, v, v, 1, v, 1, r, v, 1) || X(f##rkx, CUT, PLAIN, 1, 1, v, v, 1, v, 1, r, v, 1))
+#define TRIANGLES(v, kind)                                                                                             \
+    (X(tr##kind, SHAPE, 1, v, 1, v, 1) || X(tb##kind, SHAPE, 1, 1, v, 1, v, 1) || X(tp##kind, SHAPE, 1, v, v, 1))
+#define FACTORS(v)                                                                                                     \
+    (X(getrfBatched, 1, &(v), 1, i32, i32, 1) || X(getrsBatched, PLAIN, 1, 1, &(v), 1, i32, &(v), 1, i32, 1) ||        \
+     X(getriBatched, 1, &(v), 1, i32, &(v), 1, i32, 1) || X(matinvBatched, 1, &(v), 1, &(v), 1, i32, 1) ||             \
+     X(geqrfBatched, 1, 1, &(v), 1, &(v), i32, 1) || X(gelsBatched, PLAIN, 1, 1, 1, &(v), 1, &(v), 1, i32, i32, 1))
+#define REST(v, r)                                                                                                     \
+    (LEVEL1(v, r) || PRODUCTS(v, sy, s) || PRODUCTS(v, he, h) || UPDATES(v, v, sy, s) || UPDATES(v, r, he, h) ||       \
+     TRIANGLES(v, mv) || TRIANGLES(v, sv) || FACTORS(v) || X(gbmv, PLAIN, 1, 1, 0, 0, v, v, 1, v, 1, v, v, 1) ||       \
+     X(ger, 1, 1, v, v, 1, v, 1, v, 1) || X(geru, 1, 1, v, v, 1, v, 1, v, 1) || X(gerc, 1, 1, v, v, 1, v, 1, v, 1) ||  \
+     X(trmm, CUBLAS_SIDE_LEFT, SHAPE, 1, 1, v, v, 1, v, 1, v, 1) ||                                                    \
+     X(dgmm, CUBLAS_SIDE_LEFT, 1, 1, v, 1, v, 1, v, 1) || X(tpttr, CUT, 1, v, v, 1) || X(trttp, CUT, 1, v, 1, v))
+
 int calls(void);
 int calls(void) {
     const float array[1] = {1};

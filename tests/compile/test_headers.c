@@ -16,25 +16,53 @@ static const char *compile_call(const char *compiler, const char *call, int exit
 }
 
 TEST(every_allowed_mix_compiles) {
-    compile_call(C_COMPILER, "CUBLAS_STATUS_SUCCESS", 0);
-    compile_call(CXX_COMPILER, "CUBLAS_STATUS_SUCCESS", 0);
+    compile_call(C_COMPILER, "REST(s, s) || REST(z2, d) || LEVEL1(h, h)", 0);
+    compile_call(CXX_COMPILER, "REST(s, s) || REST(z2, d) || LEVEL1(h, h)", 0);
 }
 
 TEST(a_forbidden_mix_does_not_compile) {
     const char *const calls[] = {
-        "AXPY(s, d, d)",        "AXPY(s, s, d)",        "AXPY(s, c, c)",
-        "AXPY(b, h, h)",        "AXPY(s, h, s)",        "SCAL(d, s)",
-        "SCAL(d, c)",           "SCAL(c, s)",           "COPY(h, b)",
-        "COPY(e4, e5)",         "DOT(s, s, d)",         "DOT(c, c, s)",
-        "DOT(h, s, s)",         "DOTU(z, z, c)",        "NRM2(c, c)",
-        "NRM2(z, s)",           "NRM2(e4, h)",          "GEMV(s, s, h, s, h)",
-        "GEMV(s, h, b, s, b)",  "GEMV(d, s, d, d, d)",  "GEMV(s, e4, e5, s, e5)",
-        "GEMV(h, h, s, h, s)",  "GEMV(s, h, h, h, h)",  "GEMV(s, h, h, s, s)",
-        "AXPBY(s, d, s, s)",    "AXPBY(s, s, s, d)",    "AXPY_DOT(h, h, h, h)",
-        "AXPY_DOT(s, s, d, s)", "AXPY_NRM2(c, c, c)",   "GEMV_DOT(s, h, h, h, s)",
-        "NORMALIZE(h, h)",      "GEMM(s, h, b, s)",     "GEMM(s, s, s, h)",
-        "GEMM(d, s, s, s)",     "GEMM(s, i8, i8, i32)", "GEMM(s, e4, e4, s)",
-        "GEAM(h, h, h)",        "GEAM(s, s, d)",        "TRSM(s, d, d)",
+        "X(ger, 1, 1, h, h, 1, h, 1, h, 1)",
+        "X(rotm, 1, c, 1, c, 1, c)",
+        "AXPY(s, d, d)",
+        "AXPY(s, s, d)",
+        "AXPY(s, c, c)",
+        "AXPY(b, h, h)",
+        "AXPY(s, h, s)",
+        "SCAL(d, s)",
+        "SCAL(d, c)",
+        "SCAL(c, s)",
+        "COPY(h, b)",
+        "COPY(e4, e5)",
+        "DOT(s, s, d)",
+        "DOT(c, c, s)",
+        "DOT(h, s, s)",
+        "DOTU(z, z, c)",
+        "NRM2(c, c)",
+        "NRM2(z, s)",
+        "NRM2(e4, h)",
+        "GEMV(s, s, h, s, h)",
+        "GEMV(s, h, b, s, b)",
+        "GEMV(d, s, d, d, d)",
+        "GEMV(s, e4, e5, s, e5)",
+        "GEMV(h, h, s, h, s)",
+        "GEMV(s, h, h, h, h)",
+        "GEMV(s, h, h, s, s)",
+        "AXPBY(s, d, s, s)",
+        "AXPBY(s, s, s, d)",
+        "AXPY_DOT(h, h, h, h)",
+        "AXPY_DOT(s, s, d, s)",
+        "AXPY_NRM2(c, c, c)",
+        "GEMV_DOT(s, h, h, h, s)",
+        "NORMALIZE(h, h)",
+        "GEMM(s, h, b, s)",
+        "GEMM(s, s, s, h)",
+        "GEMM(d, s, s, s)",
+        "GEMM(s, i8, i8, i32)",
+        "GEMM(s, e4, e4, s)",
+        "GEAM(h, h, h)",
+        "GEAM(s, s, d)",
+        "TRSM(s, d, d)",
     };
     for (size_t i = 0; i < COUNT(calls); i++) {
         assert_has(compile_call(C_COMPILER, calls[i], 1), "these element types do not go together");

@@ -1,7 +1,8 @@
 /* A machine with a CUDA 13 driver and no GPU. That is enough for the loader and the facades. */
 #include <cuda_runtime_api.h>
 
-#include "level3.h"
+#include "batched.h"
+#include "level2.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -42,4 +43,6 @@ NO_KERNEL(cx_ones_symbol, void)
 CX_KERNELS(NO_VECTOR_KERNEL)
 CX_PRODUCT_KERNELS(NO_PRODUCT_KERNEL)
 CX_MATRIX_KERNELS(NO_MATRIX_KERNEL)
+CX_BAND_KERNELS(NO_MATRIX_KERNEL)
+CX_BATCHED_KERNELS(NO_MATRIX_KERNEL)
 /* NOLINTEND(misc-unused-parameters) */

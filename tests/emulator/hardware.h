@@ -13,6 +13,7 @@
 #define CX_UNROLL
 #define CX_UNROLL_2
 #define CX_UNROLL_4
+#define CX_UNROLL_8
 #define CX_ROLLED
 #define CX_SHARED(Type, name, count)                                                                                   \
     static char name##_site;                                                                                           \
@@ -55,6 +56,9 @@ unsigned cluster_index();
 void sync_cluster();
 const void *in_block(const void *shared, unsigned rank);
 
+inline void sync_warp() {
+    shuffle_xor(0, 0);
+}
 inline void admit_successor() {}
 inline void prefetch(const void *) {}
 inline void prefetch_run(const void *, unsigned) {}
@@ -94,6 +98,9 @@ void store_to_host(Word *address, Word word) {
 }
 inline void replace_bits(uint32_t *word, uint32_t owned, uint32_t bits) {
     *word = (*word & ~owned) | bits;
+}
+inline uint32_t take_ticket(uint32_t *word) {
+    return (*word)++;
 }
 inline void raise_to(uint32_t *word, uint32_t value) {
     *word = value > *word ? value : *word;

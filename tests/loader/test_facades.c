@@ -8,8 +8,8 @@ TEST(each_facade_exports_its_part_of_the_list) {
         "  nm -D --defined-only " FACADES
         "/lib$library.so.$major | sed -n \"s/.* T \\(.*\\)@@lib$library.so.$major$/\\1/p\";"
         "done | sort > $major; done; cmp 12 13 && test $(wc -l < 12) -gt 940 &&"
-        "printf '#define CX_NAME(name) listed name\\n#include <expand.h>' | cc -E -I$SOURCE/symbols - | sed -n "
-        "'s/.*listed *//p' | tr -d ' ' | sort | diff - 12");
+        "printf '#define CX_NAME(name) listed name\\n#include <expand.h>' | cc -E -I$SOURCE/symbols - | "
+        "grep -o 'listed *cublas\\w*' | sed 's/listed *//' | sort | diff - 12");
 }
 
 TEST(a_program_whose_cublas_is_gone_starts_by_every_route) {

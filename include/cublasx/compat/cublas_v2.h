@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "../own_types.h"
+#include "../signatures.h"
 #include <cublasx/symbols/cublas_constants.def>
 #include <cublasx/symbols/short_names.h>
 
@@ -22,7 +23,6 @@
 #define CUBLAS_VERSION (CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100 + CUBLAS_VER_PATCH)
 
 typedef cudaDataType cublasDataType_t;
-typedef void (*cublasLogCallback)(const char *message);
 
 #ifdef __cplusplus
 extern "C" {

@@ -41,9 +41,7 @@ bool cx_read_compute_type(int compute, cudaDataType *real_type, cx_precision *pr
 
 bool cx_accepts_ld(const cx_call *call, const char *name, const cx_matrix_argument *argument, int64_t rows,
                    int64_t columns) {
-    return (argument->ld >= 1 && argument->ld >= (argument->operation == CUBLAS_OP_N ? rows : columns)) ||
-           cx_refuse(call, name, argument->ld,
-                     "be at least 1, and at least the number of rows that the matrix is stored with");
+    return cx_accepts_leading(call, name, argument->ld, argument->operation == CUBLAS_OP_N ? rows : columns);
 }
 
 cx_matrix cx_view_of(const cx_matrix_problem *problem, const cx_matrix_argument *argument) {

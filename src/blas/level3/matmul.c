@@ -196,12 +196,10 @@ cublasStatus_t cx_run_matmul(const cx_call *call, const cx_matmul_problem *probl
     const size_t bytes = place_copies(&stage, 0);
     if (bytes == 0)
         return run_staged(&stage);
-    const cx_temporary copies =
-        cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream, bytes);
-    if (!copies.memory)
-        return cx_fail(CUBLAS_STATUS_ALLOC_FAILED, "%s: these types need %zu bytes of workspace or of free GPU memory",
-                       call->routine, bytes + CX_TEMPORARY_ALIGNMENT);
+    cx_temporary copies;
+    const cublasStatus_t status = cx_need_temporary(&stage.call, bytes, &copies);
+    if (status)
+        return status;
     place_copies(&stage, (uintptr_t)copies.memory);
-    stage.call.workspace = cx_workspace_after(call->workspace, copies, bytes);
     return cx_give_back_temporary(copies, call->queue.stream, run_staged(&stage));
 }

@@ -15,6 +15,18 @@ static inline void cx_drop_terms(cx_product *product) {
     product->epilogue.alpha = cx_unit_scalar(product->epilogue.type, 0);
 }
 
+/* a x = alpha b, to be solved in b. No size may be zero. */
+typedef struct {
+    const cx_call *call;
+    cx_matrix a, b;
+    int64_t order, columns, batch;
+    cx_scalar alpha;
+    cudaDataType type;
+    bool upper, unit_diagonal, allows_tf32;
+} cx_triangular_system;
+
+cublasStatus_t cx_solve_triangles(const cx_triangular_system *system);
+
 /* A product that fits in one grid, with its arithmetic chosen and without idle steps. */
 typedef struct {
     cx_product product;
@@ -35,7 +47,8 @@ static inline bool cx_runs_along_k(const cx_matrix *operand, int64_t rows) {
 }
 
 static inline bool cx_has_warpgroup_kernel(const cx_job *job) {
-    return job->has_warpgroups && (job->arithmetic <= CX_INT8S || job->arithmetic == CX_FLOATS_AS_TF32);
+    return job->has_warpgroups && !job->product.epilogue.extras.triangle &&
+           (job->arithmetic <= CX_INT8S || job->arithmetic == CX_FLOATS_AS_TF32);
 }
 
 /* Without this, that kernel needs both inputs to run along k. */

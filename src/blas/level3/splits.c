@@ -11,7 +11,9 @@ cx_temporary cx_begin_splits(const cx_call *call, const cx_job *job, uint32_t sp
     *epilogue = (cx_epilogue){.c = {partials.memory, .row_step = 1, .column_step = product->m, .stride = item_elements},
                               .alpha = product->epilogue.alpha,
                               .beta = cx_unit_scalar(product->epilogue.type, 0),
-                              .type = (uint8_t)cx_compute_type(product->epilogue.type)};
+                              .type = (uint8_t)cx_compute_type(product->epilogue.type),
+                              .conjugates_alpha = product->epilogue.conjugates_alpha,
+                              .extras.triangle = product->epilogue.extras.triangle};
     return partials;
 }
 

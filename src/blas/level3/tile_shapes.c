@@ -138,9 +138,11 @@ static division divide_product(const setting *given) {
     for (; columns >= CX_WARP_COLUMNS; *(halves_rows(given, rows, columns) ? &rows : &columns) /= 2) {
         if (rows * columns > largest || !sums_fit(given, rows, columns, 1))
             continue;
-        const division whole = {rows, columns, 1, false,
-                                cx_shift_up(product->m, cx_log2_above(rows)) *
-                                    cx_shift_up(product->n, cx_log2_above(columns)) * product->batch};
+        const int64_t down = cx_shift_up(product->m, cx_log2_above(rows)),
+                      across = cx_shift_up(product->n, cx_log2_above(columns));
+        const int64_t tiles =
+            product->epilogue.extras.triangle ? (down * across + cx_max(down, across)) / 2 : down * across;
+        const division whole = {rows, columns, 1, false, tiles * product->batch};
         int64_t splits[3];
         for (int i = 0, count = list_splits(given, whole.blocks, splits); i < count; i++) {
             const division tried = i ? with_splits(given, whole, splits[i]) : whole;

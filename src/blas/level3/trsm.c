@@ -2,15 +2,6 @@
  * transposition is first made a x = alpha b, by changing the views. */
 #include "blas/level3/product.h"
 
-typedef struct {
-    const cx_call *call;
-    cx_matrix a, b;
-    int64_t columns, batch;
-    cx_scalar alpha;
-    cudaDataType type;
-    bool upper, unit_diagonal, allows_tf32;
-} triangular_system;
-
 static int64_t order_of(const cx_matrix_problem *problem) {
     return problem->side == CUBLAS_SIDE_LEFT ? problem->m : problem->n;
 }
@@ -21,13 +12,8 @@ static bool is_empty(const cx_matrix_problem *problem) {
 
 static bool accepts(const cx_call *call, const cx_matrix_problem *problem) {
     const int64_t m = problem->m, n = problem->n, order = order_of(problem);
-    if ((unsigned)problem->side > CUBLAS_SIDE_RIGHT)
-        return cx_refuse(call, "side", (int)problem->side, "be CUBLAS_SIDE_LEFT or CUBLAS_SIDE_RIGHT");
-    if ((unsigned)problem->uplo > CUBLAS_FILL_MODE_UPPER)
-        return cx_refuse(call, "uplo", (int)problem->uplo, "be CUBLAS_FILL_MODE_LOWER or CUBLAS_FILL_MODE_UPPER");
-    if ((unsigned)problem->diag > CUBLAS_DIAG_UNIT)
-        return cx_refuse(call, "diag", (int)problem->diag, "be CUBLAS_DIAG_NON_UNIT or CUBLAS_DIAG_UNIT");
-    if (!cx_accepts_operation(call, "trans", problem->A.operation) || !cx_accepts_size(call, "m", m) ||
+    if (!cx_accepts_triangle(call, problem->side, problem->uplo, problem->diag) ||
+        !cx_accepts_operation(call, "trans", problem->A.operation) || !cx_accepts_size(call, "m", m) ||
         !cx_accepts_size(call, "n", n) || !cx_accepts_ld(call, "lda", &problem->A, order, order) ||
         !cx_accepts_ld(call, "ldb", &problem->C, m, n) || !cx_accepts_size(call, "batch", problem->batch))
         return false;
@@ -39,7 +25,7 @@ static bool accepts(const cx_call *call, const cx_matrix_problem *problem) {
             cx_accepts_view(call, "B", cx_view_of(problem, &problem->C), problem->output_type, m, n, problem->batch));
 }
 
-static cublasStatus_t substitute(const triangular_system *system, int64_t first, int64_t order, bool scales) {
+static cublasStatus_t substitute(const cx_triangular_system *system, int64_t first, int64_t order, bool scales) {
     /* An upper triangle is a lower one with its rows and columns reversed. */
     const int64_t start = system->upper ? first + order - 1 : first, direction = system->upper ? -1 : 1;
     cx_matrix a = cx_from_element(system->a, start, start), b = cx_from_element(system->b, start, 0);
@@ -66,7 +52,7 @@ static cublasStatus_t substitute(const triangular_system *system, int64_t first,
 
 /* Solves for `order` rows from `first`. If `scales`, b has yet to be multiplied by alpha there. */
 /* NOLINTNEXTLINE(misc-no-recursion): the depth is the logarithm of the order */
-static cublasStatus_t solve(const triangular_system *system, int64_t first, int64_t order, bool scales) {
+static cublasStatus_t solve(const cx_triangular_system *system, int64_t first, int64_t order, bool scales) {
     const int64_t block = CX_TRSM_ORDER(cx_size_of(system->type));
     if (order <= block)
         return substitute(system, first, order, scales);
@@ -89,6 +75,10 @@ static cublasStatus_t solve(const triangular_system *system, int64_t first, int6
     return status ? status : solve(system, late, late_rows, false);
 }
 
+cublasStatus_t cx_solve_triangles(const cx_triangular_system *system) {
+    return solve(system, 0, system->order, true);
+}
+
 static cublasStatus_t run(const cx_call *call, const cx_matrix_problem *problem) {
     if (is_empty(problem))
         return CUBLAS_STATUS_SUCCESS;
@@ -101,17 +91,18 @@ static cublasStatus_t run(const cx_call *call, const cx_matrix_problem *problem)
     const cx_matrix a = cx_without_idle_steps(cx_view_of(problem, &problem->A), order, order, problem->batch),
                     b = cx_without_idle_steps(cx_view_of(problem, &problem->C), problem->m, problem->n, problem->batch);
     const bool right = problem->side == CUBLAS_SIDE_RIGHT, transposed = problem->A.operation != CUBLAS_OP_N;
-    const triangular_system system = {.call = call,
-                                      .a = right ? cx_transposed(a) : a,
-                                      .b = right ? cx_transposed(b) : b,
-                                      .columns = right ? problem->m : problem->n,
-                                      .batch = problem->batch,
-                                      .alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type),
-                                      .type = problem->input_type,
-                                      .upper = (problem->uplo == CUBLAS_FILL_MODE_UPPER) ^ transposed ^ right,
-                                      .unit_diagonal = problem->diag == CUBLAS_DIAG_UNIT,
-                                      .allows_tf32 = cx_allows_tf32(call, problem)};
-    return solve(&system, 0, order, true);
+    const cx_triangular_system system = {.call = call,
+                                         .a = right ? cx_transposed(a) : a,
+                                         .b = right ? cx_transposed(b) : b,
+                                         .order = order,
+                                         .columns = right ? problem->m : problem->n,
+                                         .batch = problem->batch,
+                                         .alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type),
+                                         .type = problem->input_type,
+                                         .upper = (problem->uplo == CUBLAS_FILL_MODE_UPPER) ^ transposed ^ right,
+                                         .unit_diagonal = problem->diag == CUBLAS_DIAG_UNIT,
+                                         .allows_tf32 = cx_allows_tf32(call, problem)};
+    return cx_solve_triangles(&system);
 }
 
 const cx_matrix_routine cx_trsm = {"trsm", cx_has_one_wide_type, accepts, run};

@@ -1,0 +1,78 @@
+/* What the C code shares with the kernels on symmetric, triangular, banded and packed matrices. */
+#ifndef CUBLASX_LEVEL2_H
+#define CUBLASX_LEVEL2_H
+
+#include "kernels.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Every kind of storage, as a band whose columns are contiguous. Element (i, j) is stored if j - above <= i <= j +
+ * below, and is then i + j step + curve j (j + 1) / 2 elements past `address`. */
+typedef enum { CX_STORED_DIAGONAL, CX_UNIT_DIAGONAL, CX_REAL_DIAGONAL } cx_diagonal;
+typedef struct {
+    const void *address;
+    int64_t rows, columns, below, above, step;
+    int8_t curve;
+    uint8_t diagonal;
+} cx_band;
+
+/* The address is that of element 0. */
+typedef struct {
+    void *address;
+    int64_t step;
+} cx_vector;
+
+/* y = alpha (A x + A' x) + beta y, with either term or both. With both, the diagonal counts once. */
+typedef struct {
+    cx_band a;
+    cx_vector x, y;
+    cx_scalar alpha, beta;
+    bool plain, turned, conjugates; /* the last is of the turned term */
+    uint8_t outputs_log2;           /* the lines kernel: to a block */
+
+    /* The tile kernel takes the tiles that lie on `diagonals` diagonals of tiles, from `tiles_above` over the main one.
+     * Each has a side's worth of plain sums in `partials`, and then of turned ones. */
+    void *partials;
+    uint32_t diagonals, tiles_above;
+} cx_band_product_params;
+enum { CX_BAND_TILE = 128, CX_BAND_SUM_OUTPUTS = 32 };
+
+/* Solves op(A) x = b in place. `published` is zeroed memory: a count of the blocks that have started, and after
+ * CX_PACK_BYTES, room for x. It may be NULL if there is one block. */
+enum { CX_SOLVED_ROWS = 64 };
+typedef struct {
+    cx_band a;
+    cx_vector x;
+    void *published;
+    bool turned, conjugates;
+    bool clears; /* leaves it zeroed */
+} cx_band_solution_params;
+
+/* Writes each stored element of `target`. A block takes 2^lanes_log2 rows, and a thread CX_MAP_COLUMNS columns. */
+#define CX_MAP_COLUMNS(element_bytes) ((element_bytes) > 8 ? 4 : 8)
+typedef struct {
+    cx_band target, source;
+    cx_vector x, y;
+    cx_scalar alpha;
+    uint32_t row_tiles;
+    uint8_t lanes_log2;
+    bool conjugates;
+    bool mirrors;    /* a rank update adds its own transpose; a copy takes the other triangle from the stored one */
+    bool by_columns; /* dgmm */
+} cx_band_map_params;
+
+/* clang-format off */
+#define CX_BAND_KERNELS(F) \
+    F(cx_band_lines_kernel) F(cx_band_tiles_kernel) F(cx_band_sums_kernel) F(cx_band_solution_kernel) \
+    F(cx_rank_update_kernel) F(cx_band_copy_kernel) F(cx_dgmm_kernel)
+/* clang-format on */
+
+#define CX_DECLARE_BAND_KERNEL(name) const void *name(cudaDataType type);
+CX_BAND_KERNELS(CX_DECLARE_BAND_KERNEL)
+
+#ifdef __cplusplus
+}
+#endif
+#endif
