@@ -101,7 +101,7 @@ static void add_small_and_large(suite *list, cx_blas_id routine, cudaDataType ty
         int side[2], k[2], batch[2];
     } sizes[] =
         {{routine < CX_BLAS_gbmv, {1000, 16777216}, {0}, {0}},
-         {routine == CX_BLAS_tbsv, {1000, 16384}, {8, 64}, {0}},
+         {is_named(routine, "^tb"), {1000, 16384}, {8, 64}, {0}},
          {is_named(routine, "bmv"), {1000, 1000000}, {8, 16}, {0}},
          {routine_takes(routine, "batch"), {8, routine == CX_BLAS_matinv_batched ? 32 : 64}, {1, 16}, {10000, 1000}},
          {routine >= CX_BLAS_symm && routine <= CX_BLAS_trmm, {128, 2048}, {128, 2048}, {0}},

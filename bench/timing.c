@@ -11,6 +11,9 @@ enum { RUNS = 7, MOST_LIBRARIES = 2, TRIAL_CALLS = 4, FEWEST_CALLS = 8, MOST_CAL
 /* Long enough that the final synchronise is a few parts in a thousand. */
 static const double run_seconds = 0.003;
 
+/* A library that is far slower than the other makes only as many calls as fit in this. */
+static const double longest_run_seconds = 0.05;
+
 static double time_graph(const contestant *library, workload *work, int calls) {
     cudaGraph_t graph = NULL;
     cudaGraphExec_t instance = NULL;
@@ -55,17 +58,21 @@ static double median(double runs[RUNS]) {
 }
 
 void time_case(const contestant *const *libraries, int count, workload *work, timing_mode mode, double *microseconds) {
-    double quickest = INFINITY, runs[MOST_LIBRARIES][RUNS];
-    for (int i = 0; i < count; i++)
-        quickest = fmin(quickest, time_calls(libraries[i], work, BACK_TO_BACK, TRIAL_CALLS) / TRIAL_CALLS);
-    const int calls =
-        (int)fmax(FEWEST_CALLS, fmin(mode == IN_GRAPH ? MOST_CALLS_IN_GRAPH : MOST_CALLS, run_seconds / quickest));
+    double quickest = INFINITY, trials[MOST_LIBRARIES], runs[MOST_LIBRARIES][RUNS];
+    for (int i = 0; i < count; i++) {
+        trials[i] = time_calls(libraries[i], work, BACK_TO_BACK, TRIAL_CALLS) / TRIAL_CALLS;
+        quickest = fmin(quickest, trials[i]);
+    }
+    const double wanted =
+        fmax(FEWEST_CALLS, fmin(mode == IN_GRAPH ? MOST_CALLS_IN_GRAPH : MOST_CALLS, run_seconds / quickest));
     for (int run = 0; run < RUNS; run++) {
-        for (int i = 0; i < count; i++)
-            runs[i][run] = time_calls(libraries[i], work, mode, calls);
+        for (int i = 0; i < count; i++) {
+            const int calls = (int)fmin(wanted, ceil(longest_run_seconds / trials[i]));
+            runs[i][run] = time_calls(libraries[i], work, mode, calls) / calls;
+        }
     }
     for (int i = 0; i < count; i++)
-        microseconds[i] = 1e6 * median(runs[i]) / calls;
+        microseconds[i] = 1e6 * median(runs[i]);
 }
 
 double measure_copy_rate(size_t bytes, cudaStream_t stream) {

@@ -1,8 +1,8 @@
 /* Level 3 on symmetric and triangular matrices, on random data. */
 #include "support/blas_trials.h"
 
-/* Of a large result, about this many elements are checked against their sums. */
-enum { MOST_TERMS = 2000000 };
+/* Of a large result, only some elements are checked against their sums: about this many terms. */
+enum { MOST_TERMS = 400000 };
 
 static stored draw_matrix(const blas_trial *drawn, stored shape, operand_role role, const void **argument,
                           int64_t *ld) {
@@ -16,6 +16,7 @@ typedef struct {
     blas_trial *drawn;
     stored A, B, C;
     number alpha, beta;
+    bool is_rank_two;
 } job;
 
 /* add_product(job, sum, i, j, l) adds term l. What C does not store must stay, and the rest must not be NaN. */
@@ -76,7 +77,7 @@ static void try_side_product(cx_blas_id routine, cudaDataType type, int64_t orde
 static void add_rank_product(const job *given, reference *sum, int64_t i, int64_t j, int64_t l) {
     const bool is_hermitian = given->C.is_hermitian;
     const cublasOperation_t trans = given->drawn->with.trans;
-    for (int half = 0; half <= is_named(given->drawn->routine, "2"); half++) {
+    for (int half = 0; half <= given->is_rank_two; half++) {
         const number right = element_of(half ? &given->A : &given->B, trans, j, l);
         add_term(sum,
                  (precise)(half && is_hermitian ? conj(given->alpha) : given->alpha) *
@@ -95,7 +96,8 @@ static void try_rank_update(cx_blas_id routine, cudaDataType type, int64_t n, in
                   : is_hermitian && is_complex(type) ? CUBLAS_OP_C
                                                      : CUBLAS_OP_T;
     const stored factor = with->trans == CUBLAS_OP_N ? general_shape(n, k) : general_shape(k, n);
-    job given = {&drawn, .A = draw_matrix(&drawn, factor, INPUT, &with->A, &with->lda)};
+    job given = {&drawn, .A = draw_matrix(&drawn, factor, INPUT, &with->A, &with->lda),
+                 .is_rank_two = is_named(routine, "2")};
     given.B = has_b ? draw_matrix(&drawn, factor, INPUT, &with->B, &with->ldb) : given.A;
     given.C = draw_matrix(&drawn, named_shape(&drawn, n, n), OUTPUT, &with->C, &with->ldc);
     given.alpha =

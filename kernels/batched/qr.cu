@@ -1,4 +1,4 @@
-// QR factorisation by Householder's reflections, stored as LAPACK stores them.
+// QR factorisation by Householder's reflections, stored as LAPACK stores them, and least squares.
 #include "batched/factor.cuh"
 
 namespace cx {
@@ -11,23 +11,19 @@ struct Largest {
 };
 
 // Turns column k from its diagonal down into beta and a reflector's tail, and returns tau.
-template <typename T>
-CX_DEVICE T make_reflector(const Team &team, const Working<T> &a, int k) {
+template <typename T, bool InShared>
+CX_DEVICE T make_reflector(const Team &team, const Working<T, InShared> &a, int k) {
     using R = Real<T>;
-    const int m = team.works ? team.params.m : 0;
+    const int m = team.params.m;
     const T alpha = team.works ? a.at(k, k) : T{};
-    Largest<R> tail{0};
-    for (int i = k + 1 + team.member; i < m; i += team.size)
-        tail = tail + Largest<R>{size_of(a.at(i, k))};
-    tail = team.total(tail);
+    const Largest<R> tail = team.total(Largest<R>{0}, k + 1, m, [&](int i) { return Largest<R>{size_of(a.at(i, k))}; });
     // Squares are taken of scaled values, so that they neither overflow nor underflow.
     const R scale = (tail + Largest<R>{size_of(alpha)}).size;
-    R squares = 0;
-    for (int i = k + team.member; i < m; i += team.size) {
+    const R squares = team.total(R{0}, k, m, [&](int i) {
         const T scaled = a.at(i, k) / scale;
-        squares += real_part(scaled * conjugate_if(true, scaled));
-    }
-    const R beta = -copysign(scale * sqrt(team.total(squares)), real_part(alpha));
+        return real_part(scaled * conjugate_if(true, scaled));
+    });
+    const R beta = -copysign(scale * sqrt(squares), real_part(alpha));
     const bool reflects = tail.size != 0 || !is_zero(alpha + R{-1} * real_if(true, alpha));
     const T gap = alpha + -beta * unit<T>();
     team.sync();
@@ -37,10 +33,13 @@ CX_DEVICE T make_reflector(const Team &team, const Working<T> &a, int k) {
     return reflects ? gap / -beta : T{};
 }
 
-// A few threads take each column of `target` from `first` on: one, unless the team is a block.
-template <typename T>
-CX_DEVICE void reflect(const Team &team, const Working<T> &a, int k, T tau, const Working<T> &target, int first) {
-    const unsigned lanes_log2 = team.size > CX_WARP ? 3 : 0;
+// As many threads take each column of `target`, from `first` on, as the team can spare.
+template <typename T, bool InShared>
+CX_DEVICE void reflect(const Team &team, const Working<T, InShared> &a, int k, T tau,
+                       const Working<T, InShared> &target, int first) {
+    unsigned lanes_log2 = 0;
+    while (lanes_log2 < team.params.lanes_log2 && team.size >> (lanes_log2 + 1) >= target.columns - first)
+        lanes_log2++;
     const int lanes = 1 << lanes_log2, lane = team.member & (lanes - 1);
     CX_ROLLED
     for (; first < target.columns; first += team.size >> lanes_log2) {
@@ -58,30 +57,34 @@ CX_DEVICE void reflect(const Team &team, const Working<T> &a, int k, T tau, cons
     }
 }
 
-template <typename T>
-CX_KERNEL(2)
+template <typename T, bool InShared>
+CX_KERNEL(sizeof(T) > 8 ? 3 : 4)
 qr_kernel(const cx_factor_params params) {
     const Team team{params};
     wait_for_predecessor();
     admit_successor();
-    const Working<T> a(team, params.a, params.n, 0), c(team, params.c, params.columns, params.n);
+    const Working<T, InShared> a(team, params.a, params.n, 0, true), c(team, params.c, params.columns, params.n, true);
+    finish_loading(team);
     const int order = least(params.m, params.n);
     CX_ROLLED
     for (int k = 0; k < order; k++) {
-        team.sync();
         const T tau = make_reflector(team, a, k);
         if (params.tau.address && team.works && team.member == 0)
             *element_of<T>(params.tau, team.item, k, 0) = tau;
         reflect(team, a, k, tau, a, k + 1);
         reflect(team, a, k, tau, c, 0);
+        team.sync();
     }
-    team.sync();
+    if (params.columns) {
+        c.substitute(order, true, false, [&](int i, int j) { return a.at(i, j); });
+        team.sync();
+    }
     a.put_back();
     c.put_back();
-    if (params.infos && team.works && team.member == 0)
-        params.infos[team.item] = first_zero(order, [&](int i) { return a.at(i, i); });
+    report_first_zero(team, order, [&](int i) { return a.at(i, i); });
 }
 
 } // namespace cx
 
-CX_WIDE_ENTRY(cx_qr_kernel, cx::qr_kernel<T>)
+CX_WIDE_ENTRY(cx_qr_kernel, cx::qr_kernel<T, false>)
+CX_WIDE_ENTRY(cx_shared_qr_kernel, cx::qr_kernel<T, true>)

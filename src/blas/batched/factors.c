@@ -1,4 +1,4 @@
-/* The batched factorisations, and the solutions and inverses that are made from them with trsm. */
+/* The batched factorisations, and the solutions and inverses that are made from them. */
 #include "batched.h"
 #include "blas/arguments.h"
 #include "blas/level3/matmul.h"
@@ -6,7 +6,7 @@
 #include "report/report.h"
 
 /* A pivot's row is kept in a float. */
-enum { LARGEST_SIZE = 1 << 24, LARGEST_WARP_ORDER = 40, MOST_WARPS = 4 };
+enum { LARGEST_SIZE = 1 << 24, THREAD_ELEMENTS = 16, LEAST_THREADS = 4 * CX_WARP, LARGEST_SUBSTITUTED_ORDER = 64 };
 
 static cx_matrix items_of(const void *addresses, int64_t ld) {
     return (cx_matrix){addresses, .row_step = 1, .column_step = ld, .indirect = true};
@@ -89,22 +89,34 @@ static bool accepts_gels(const cx_call *call, const cx_arguments *given) {
     return accepts_sizes(call, given, given->m, true);
 }
 
-/* The kernel works on `width` columns in all. */
-static cublasStatus_t launch(const cx_call *call, const void *kernel, cudaDataType type, int64_t width,
-                             cx_factor_params params) {
-    if (params.batch == 0)
-        return CUBLAS_STATUS_SUCCESS;
-    const cx_device *device = &call->queue.context->device;
-    const int64_t side = cx_max(params.m, width), bytes = (params.m | 1) * width * (int64_t)cx_size_of(type);
-    params.team_log2 = (uint8_t)cx_log2_above(side > LARGEST_WARP_ORDER ? CX_THREADS : cx_min(side, CX_WARP));
-    const int64_t threads = side > LARGEST_WARP_ORDER ? CX_THREADS
-                                                      : CX_WARP * (bytes * MOST_WARPS > 32 << 10 ? 1 : MOST_WARPS),
-                  teams = threads >> params.team_log2;
-    params.team_bytes = teams * bytes <= device->block_shared_bytes - CX_STATIC_SHARED_BYTES ? (uint32_t)bytes : 0;
-    const cx_grid grid = {.blocks = (uint32_t)cx_divide_up(params.batch, teams),
-                          .threads = (uint32_t)threads,
-                          .shared_bytes = (uint32_t)teams * params.team_bytes};
-    return cx_launch_grid(&call->queue, kernel, &params, grid);
+/* The columns that the kernel works on. */
+static int64_t width_of(const cx_factor_params *params) {
+    return (params->factorises || params->substitutes ? params->n : 0) + params->columns;
+}
+
+/* It asks for no shared memory if a block's items would not fit. */
+static cx_grid shape_teams(const cx_call *call, cudaDataType type, cx_factor_params *params) {
+    const int64_t width = width_of(params), bytes = (params->m | 1) * width * (int64_t)cx_size_of(type);
+    params->lanes_log2 = (uint8_t)cx_log2_above(cx_min(params->m, CX_WARP));
+    params->team_log2 =
+        (uint8_t)cx_max(params->lanes_log2, cx_log2_above(cx_min(params->m * width / THREAD_ELEMENTS, CX_THREADS)));
+    const int64_t team = 1 << params->team_log2, threads = team > CX_WARP ? team : LEAST_THREADS,
+                  teams = threads / team;
+    params->team_bytes = teams * bytes <= call->queue.context->device.block_shared_bytes ? (uint32_t)bytes : 0;
+    return (cx_grid){(uint32_t)cx_divide_up(params->batch, teams), (uint32_t)threads,
+                     .shared_bytes = (uint32_t)teams * params->team_bytes};
+}
+
+static cublasStatus_t launch_lu(const cx_call *call, cudaDataType type, cx_factor_params params) {
+    const cx_grid grid = shape_teams(call, type, &params);
+    return cx_launch_grid(&call->queue, (grid.shared_bytes ? cx_shared_lu_kernel : cx_lu_kernel)(type), &params, grid);
+}
+
+/* Sets `substitutes` unless trsm is the better way. */
+static bool solves_alone(const cx_call *call, cudaDataType type, cx_factor_params *params) {
+    params->substitutes = params->n <= LARGEST_SUBSTITUTED_ORDER;
+    params->substitutes &= shape_teams(call, type, params).shared_bytes != 0;
+    return params->substitutes;
 }
 
 static cx_factor_params params_of(const cx_arguments *given, int64_t rows, int64_t columns) {
@@ -124,89 +136,83 @@ static bool is_empty(const cx_arguments *given) {
 }
 
 static cublasStatus_t run_getrf(const cx_call *call, const cx_arguments *given) {
-    return is_empty(given)
-               ? CUBLAS_STATUS_SUCCESS
-               : launch(call, cx_lu_kernel(given->type), given->type, given->n, params_of(given, given->n, 0));
+    cx_factor_params params = params_of(given, given->n, 0);
+    params.factorises = true;
+    return is_empty(given) ? CUBLAS_STATUS_SUCCESS : launch_lu(call, given->type, params);
 }
 
-/* With the triangle of `a` that `is_upper` names. Only the upper one has its diagonal stored. */
-static cublasStatus_t solve(const cx_call *call, cudaDataType type, const cx_factor_params *params,
-                            cublasOperation_t trans, bool is_upper) {
-    const bool is_plain = trans == CUBLAS_OP_N;
-    cx_matrix a = is_plain ? params->a : cx_transposed(params->a);
-    a.conjugate = trans == CUBLAS_OP_C && CUBLASX_IS_COMPLEX(type);
-    return cx_solve_triangles(&(cx_triangular_system){call, a, params->c, params->n, params->columns, params->batch,
-                                                      cx_unit_scalar(type, 1), type, .upper = is_upper == is_plain,
-                                                      .unit_diagonal = !is_upper});
-}
-
-static cublasStatus_t solve_with_factors(const cx_call *call, cudaDataType type, cx_factor_params params,
-                                         cublasOperation_t trans) {
+static cublasStatus_t solve_with_factors(const cx_call *call, cudaDataType type, cx_factor_params params) {
+    if (solves_alone(call, type, &params))
+        return launch_lu(call, type, params);
     const bool exchanges = params.pivots || params.starts_as_identity;
-    params.backwards = trans != CUBLAS_OP_N;
-    cublasStatus_t status = exchanges && !params.backwards
-                                ? launch(call, cx_exchange_kernel(type), type, params.columns, params)
-                                : CUBLAS_STATUS_SUCCESS;
-    for (int half = 0; half < 2 && !status; half++)
-        status = solve(call, type, &params, trans, half != params.backwards);
-    return status || !exchanges || !params.backwards
-               ? status
-               : launch(call, cx_exchange_kernel(type), type, params.columns, params);
+    cublasStatus_t status = exchanges && !params.transposed ? launch_lu(call, type, params) : CUBLAS_STATUS_SUCCESS;
+    for (int upper = 0; upper < 2 && !status; upper++)
+        status = cx_solve_triangles(&(cx_triangular_system){
+            call, params.transposed ? cx_transposed(params.a) : params.a, params.c, params.n, params.columns,
+            params.batch, cx_unit_scalar(type, 1), type, upper, .unit_diagonal = upper == params.transposed});
+    return !status && exchanges && params.transposed ? launch_lu(call, type, params) : status;
 }
 
 static cublasStatus_t run_getrs(const cx_call *call, const cx_arguments *given) {
-    return is_empty(given) || given->nrhs == 0
-               ? CUBLAS_STATUS_SUCCESS
-               : solve_with_factors(call, given->type, params_of(given, given->n, given->nrhs), given->trans);
+    cx_factor_params params = params_of(given, given->n, given->nrhs);
+    params.transposed = given->trans != CUBLAS_OP_N;
+    params.a.conjugate = given->trans == CUBLAS_OP_C && CUBLASX_IS_COMPLEX(given->type);
+    return is_empty(given) || given->nrhs == 0 ? CUBLAS_STATUS_SUCCESS : solve_with_factors(call, given->type, params);
 }
 
 static cublasStatus_t run_getri(const cx_call *call, const cx_arguments *given) {
     cx_factor_params params = params_of(given, given->n, given->n);
     params.starts_as_identity = true;
-    return is_empty(given) ? CUBLAS_STATUS_SUCCESS : solve_with_factors(call, given->type, params, CUBLAS_OP_N);
+    return is_empty(given) ? CUBLAS_STATUS_SUCCESS : solve_with_factors(call, given->type, params);
 }
 
-/* A is only read, so the factors go in temporary memory. */
-static cublasStatus_t run_matinv(const cx_call *given_call, const cx_arguments *given) {
-    if (is_empty(given))
-        return CUBLAS_STATUS_SUCCESS;
-    const int64_t n = given->n, batch = given->batch;
-    const cudaDataType type = given->type;
-    const double bytes = (double)n * (double)n * (double)batch * (double)cx_size_of(type);
-    const size_t factor_bytes = (size_t)fmin(bytes, 0x1p57);
-    cx_call call = *given_call;
+/* A is only read, so factors too large for shared memory go in temporary memory. */
+static cublasStatus_t invert_a_copy(cx_call call, cudaDataType type, cx_factor_params params) {
+    const int64_t n = params.n, batch = params.batch;
+    const size_t factor_bytes = (size_t)fmin((double)n * (double)n * (double)batch * (double)cx_size_of(type), 0x1p57);
     cx_temporary factors;
     cublasStatus_t status = cx_need_temporary(&call, factor_bytes + (size_t)(n * batch) * sizeof(int), &factors);
     if (status)
         return status;
-    cx_factor_params params = params_of(given, n, n);
     const cx_typed_matrix source = {.view = params.a, .type = type};
     params.a = (cx_matrix){factors.memory, .row_step = 1, .column_step = n, .stride = n * n};
     params.pivots = (int *)(factors.memory + factor_bytes);
-    params.starts_as_identity = true;
+    params.factorises = false;
     status = cx_convert(
         &call, (cx_conversion){
                    n, n, batch, source, source, {.view = params.a, .type = type}, .alpha = cx_unit_scalar(type, 1)});
     if (!status)
-        status = launch(&call, cx_lu_kernel(type), type, n, params);
+        status = launch_lu(&call, type,
+                           (cx_factor_params){params.a, .m = params.n, .n = params.n, .batch = params.batch,
+                                              .pivots = params.pivots, .factorises = true});
     return cx_give_back_temporary(factors, call.queue.stream,
-                                  status ? status : solve_with_factors(&call, type, params, CUBLAS_OP_N));
+                                  status ? status : solve_with_factors(&call, type, params));
+}
+
+static cublasStatus_t run_matinv(const cx_call *call, const cx_arguments *given) {
+    if (is_empty(given))
+        return CUBLAS_STATUS_SUCCESS;
+    cx_factor_params params = params_of(given, given->n, given->n);
+    params.starts_as_identity = params.factorises = true;
+    return solves_alone(call, given->type, &params) ? launch_lu(call, given->type, params)
+                                                    : invert_a_copy(*call, given->type, params);
 }
 
 static cublasStatus_t run_geqrf(const cx_call *call, const cx_arguments *given) {
-    return is_empty(given) || given->m == 0 ? CUBLAS_STATUS_SUCCESS
-                                            : launch(call, cx_qr_kernel(given->type), given->type,
-                                                     given->n + given->nrhs, params_of(given, given->m, given->nrhs));
+    if (is_empty(given) || given->m == 0)
+        return CUBLAS_STATUS_SUCCESS;
+    cx_factor_params params = params_of(given, given->m, given->nrhs);
+    params.factorises = true;
+    const cx_grid grid = shape_teams(call, given->type, &params);
+    return cx_launch_grid(&call->queue, (grid.shared_bytes ? cx_shared_qr_kernel : cx_qr_kernel)(given->type), &params,
+                          grid);
 }
 
 static cublasStatus_t run_gels(const cx_call *call, const cx_arguments *given) {
     if (given->trans != CUBLAS_OP_N || given->m < given->n)
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED,
                        "%s: as in cuBLAS, A must not be transposed, and m must be at least n", call->routine);
-    const cx_factor_params params = params_of(given, given->m, given->nrhs);
-    const cublasStatus_t status = run_geqrf(call, given);
-    return status || is_empty(given) || given->nrhs == 0 ? status
-                                                         : solve(call, given->type, &params, CUBLAS_OP_N, true);
+    return run_geqrf(call, given);
 }
 
 const cx_family cx_getrf = {accepts_getrf, run_getrf}, cx_getrs = {accepts_getrs, run_getrs},
