@@ -15,6 +15,7 @@ FAMILIES = {
     "batched": ("batched gemv and gemm", "D"),
     "gemm-other": ("small, thin and odd gemm", "v"),
     "gemm-large": ("large gemm", "P"),
+    "rest": ("asum, iamax, symv, trsv, trmv, ger, geam", "X"),
 }
 
 

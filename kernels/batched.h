@@ -27,8 +27,9 @@ typedef struct {
     bool transposed;  /* and conjugated, if `a` says so */
 } cx_factor_params;
 
-#define CX_BATCHED_KERNELS(F) F(cx_lu_kernel) F(cx_shared_lu_kernel) F(cx_qr_kernel) F(cx_shared_qr_kernel)
-CX_BATCHED_KERNELS(CX_DECLARE_MATRIX_KERNEL)
+#define CX_BATCHED_KERNELS(F) F(cx_lu_kernel) F(cx_qr_kernel)
+#define CX_DECLARE_BATCHED_KERNEL(name) const void *name(cudaDataType type, bool in_shared);
+CX_BATCHED_KERNELS(CX_DECLARE_BATCHED_KERNEL)
 
 #ifdef __cplusplus
 }

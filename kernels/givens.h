@@ -6,10 +6,16 @@
 
 #include "kernels.h"
 
+/* hypot is slow, and few values need its care. */
+CX_ON_BOTH double cx_length_of(double a, double b) {
+    const double squares = a * a + b * b;
+    return squares > 0x1p-900 && squares < 0x1p900 ? sqrt(squares) : hypot(a, b);
+}
+
 CX_ON_BOTH void cx_real_givens(double *values) {
     const double a = values[CX_ROTG_A], b = values[CX_ROTG_B];
     const bool a_leads = fabs(a) > fabs(b);
-    const double r = copysign(hypot(a, b), a_leads ? a : b), c = b == 0 ? 1 : a / r, s = b == 0 ? 0 : b / r;
+    const double r = copysign(cx_length_of(a, b), a_leads ? a : b), c = b == 0 ? 1 : a / r, s = b == 0 ? 0 : b / r;
     values[CX_ROTG_A] = b == 0 ? a : r;
     values[CX_ROTG_B] = a_leads || b == 0 ? s : c != 0 ? 1 / c : 1;
     values[CX_ROTG_C] = c;
@@ -18,7 +24,7 @@ CX_ON_BOTH void cx_real_givens(double *values) {
 
 CX_ON_BOTH void cx_complex_givens(double *values) {
     double *a = values + CX_ROTG_A, *b = values + CX_ROTG_B, *s = values + CX_ROTG_S;
-    const double size = hypot(a[0], a[1]), norm = hypot(size, hypot(b[0], b[1]));
+    const double size = cx_length_of(a[0], a[1]), norm = cx_length_of(size, cx_length_of(b[0], b[1]));
     if (size == 0) {
         values[CX_ROTG_C] = norm == 0;
         s[0] = norm != 0;

@@ -86,7 +86,7 @@ typedef struct {
 /* Where rotg or rotmg finds its inputs, which come first, and puts its outputs: one real number at each place. */
 enum { CX_ROTG_A = 0, CX_ROTG_B = 2, CX_ROTG_C = 4, CX_ROTG_S };
 enum { CX_ROTMG_D1, CX_ROTMG_D2, CX_ROTMG_X, CX_ROTMG_Y, CX_ROTMG_FLAG };
-enum { CX_ROTATION_INPUTS = 4, CX_ROTATION_VALUES = 9 };
+enum { CX_ROTM_ELEMENTS = 4, CX_ROTATION_INPUTS = 4, CX_ROTATION_VALUES = 9 };
 typedef struct {
     void *places[CX_ROTATION_VALUES];
     uint8_t real_type;

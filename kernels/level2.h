@@ -31,17 +31,26 @@ typedef struct {
     cx_scalar alpha, beta;
     bool plain, turned, conjugates; /* the last is of the turned term */
     uint8_t outputs_log2;           /* the lines kernel: to a block */
+    bool prefetches;                /* the lines kernel: all of A */
+
+    /* With this zeroed memory, y may be x in the lines kernel. Blocks publish their outputs there, and one more writes
+     * y. */
+    void *published;
 
     /* The tile kernel takes the tiles that lie on `diagonals` diagonals of tiles, from `tiles_above` over the main one.
      * Each has a side's worth of plain sums in `partials`, and then of turned ones. */
     void *partials;
     uint32_t diagonals, tiles_above;
 } cx_band_product_params;
-enum { CX_BAND_TILE = 128, CX_BAND_SUM_OUTPUTS = 32 };
+enum {
+    CX_BAND_TILE = 128,
+    CX_BAND_SUM_OUTPUTS = 32,
+    CX_GATHERED_OUTPUTS = 8 /* to a thread, and at least to a block */
+};
 
 /* Solves op(A) x = b in place. `published` is zeroed memory: a count of the blocks that have started, and after
  * CX_PACK_BYTES, room for x. It may be NULL if there is one block. */
-enum { CX_SOLVED_ROWS = 64 };
+#define CX_SOLVED_ROWS(element_bytes) ((element_bytes) > 8 ? 32 : 64)
 typedef struct {
     cx_band a;
     cx_vector x;
@@ -50,7 +59,8 @@ typedef struct {
     bool clears; /* leaves it zeroed */
 } cx_band_solution_params;
 
-/* Writes each stored element of `target`. A block takes 2^lanes_log2 rows, and a thread CX_MAP_COLUMNS columns. */
+/* Writes each stored element of `target`. A block takes 2^lanes_log2 rows, and a thread CX_MAP_COLUMNS columns.
+ * The mirrored sum is the source plus its transpose plus alpha times the target. */
 #define CX_MAP_COLUMNS(element_bytes) ((element_bytes) > 8 ? 4 : 8)
 typedef struct {
     cx_band target, source;
@@ -63,13 +73,14 @@ typedef struct {
     bool by_columns; /* dgmm */
 } cx_band_map_params;
 
+/* `whole` says that complex numbers are aligned to their size. The tile kernel needs that. */
 /* clang-format off */
 #define CX_BAND_KERNELS(F) \
     F(cx_band_lines_kernel) F(cx_band_tiles_kernel) F(cx_band_sums_kernel) F(cx_band_solution_kernel) \
-    F(cx_rank_update_kernel) F(cx_band_copy_kernel) F(cx_dgmm_kernel)
+    F(cx_rank_update_kernel) F(cx_band_copy_kernel) F(cx_dgmm_kernel) F(cx_mirrored_sum_kernel)
 /* clang-format on */
 
-#define CX_DECLARE_BAND_KERNEL(name) const void *name(cudaDataType type);
+#define CX_DECLARE_BAND_KERNEL(name) const void *name(cudaDataType type, bool whole);
 CX_BAND_KERNELS(CX_DECLARE_BAND_KERNEL)
 
 #ifdef __cplusplus

@@ -8,13 +8,16 @@
 extern "C" {
 #endif
 
+typedef enum { CX_WHOLE, CX_LOWER, CX_UPPER } cx_triangle;
+
 /* A batch of matrices, whatever their order and transposition. Steps, the stride and the offset count elements. */
 typedef struct {
     const void *address; /* of the first item, or if `indirect`, of an array of the items' addresses on the device */
     int64_t row_step, column_step, stride;
     int64_t offset; /* added to each item's address */
     bool indirect, conjugate;
-    bool is_e5m2; /* an fp8 input, which is otherwise e4m3 */
+    bool is_e5m2;         /* an fp8 input, which is otherwise e4m3 */
+    uint8_t nonzero_part; /* a cx_triangle of a product's square input. Kernels may skip the zeros outside it. */
 } cx_matrix;
 
 typedef enum { CX_NO_ACTIVATION, CX_RELU, CX_GELU, CX_RELU_SLOPE, CX_GELU_SLOPE } cx_activation;
@@ -23,8 +26,6 @@ typedef struct {
     const float *address; /* NULL for 1 */
     bool is_vector;
 } cx_scales;
-
-typedef enum { CX_WHOLE, CX_LOWER, CX_UPPER } cx_triangle;
 
 /* Makes an epilogue c = activation(alpha scales sum + beta source + bias). The matrices have c's type, and the bias and
  * `aux` may be absent. Scales need fp8 inputs; a bias or an activation needs real sums that are not integers.
@@ -35,17 +36,15 @@ typedef struct {
     cx_matrix source, bias, aux;
     cx_scales row_scales, column_scales;
     uint8_t activation;
-    uint8_t triangle; /* the only part of c that is read or written, for wide types. It needs no has_extras to spare
-                         work. */
-    bool has_real_diagonal;
 } cx_extras;
 
 /* What becomes of a product's sums: c = alpha sum + beta c. Every kernel hands them to level3/epilogue.cuh. */
 typedef struct {
     cx_matrix c;
     cx_scalar alpha, beta;
-    uint8_t type; /* c's */
-    bool conjugates_alpha;
+    uint8_t type;     /* c's */
+    uint8_t triangle; /* a cx_triangle: the only part of c that is read or written. For wide types, without extras. */
+    bool has_real_diagonal, conjugates_alpha;
     bool has_extras;
     cx_extras extras;
 } cx_epilogue;
@@ -130,6 +129,7 @@ typedef struct {
     int64_t split_stride; /* bytes between the splits' own copies of c, unless they are a cluster and add up first */
     uint32_t stage_bytes;
     uint32_t early_blocks; /* those that may start before the previous kernel ends */
+    uint32_t last_tile;    /* if set, tiles are taken from this one backwards, which puts the deepest first */
     uint8_t stages, depth_log2, threads_log2, warps_down_log2, warps_across_log2, warps_deep_log2;
     bool in_cluster;
 } cx_tile_params;

@@ -17,7 +17,7 @@ set(host_sources
   stream/temporaries.c
   blas/types.c blas/operands.c blas/scalars.c blas/level1.c blas/level1_shapes.c blas/gemv_shapes.c
   blas/axpy.c blas/copy.c blas/dot.c blas/fused.c blas/gemv.c blas/nrm2.c blas/scal.c
-  blas/arguments.c blas/asum.c blas/rot.c blas/level2/bands.c blas/level2/maps.c blas/level2/products.c
+  blas/arguments.c blas/asum.c blas/rot.c blas/rotg.c blas/level2/bands.c blas/level2/maps.c blas/level2/products.c
   blas/level3/symm.c blas/level3/syrk.c blas/batched/factors.c
   blas/level3/arguments.c blas/level3/columns.c blas/level3/geam.c blas/level3/gemm.c blas/level3/trsm.c blas/level3/product.c
   blas/level3/matmul.c blas/level3/matmul_checks.c blas/level3/thin.c

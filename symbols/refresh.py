@@ -44,8 +44,8 @@ def exported_names(library: Path) -> set[str]:
     return set(re.findall(r" T (cublas\w+)", output_of("nm", "-D", "--defined-only", str(library))))
 
 
-def listed_names(*flags: str) -> set[str]:
-    source = '#define CX_NAME(name) @name\n#include "expand.h"\n'
+def listed_names(*flags: str, row: str = "CX_NAME(name)") -> set[str]:
+    source = f'#define {row} @name\n#include "expand.h"\n'
     return set(re.findall(r"@(\w+)", output_of("cc", "-E", "-P", f"-I{SYMBOLS}", *flags, "-", given=source)))
 
 

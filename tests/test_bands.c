@@ -144,11 +144,32 @@ TEST(products_match_the_reference) {
 }
 
 TEST(triangular_products_match_the_reference) {
-    try_each(CX_BLAS_trmv, CX_BLAS_tpmv, try_triangular_product, scaled(1100, 260));
+    try_each(CX_BLAS_trmv, CX_BLAS_tpmv, try_triangular_product, scaled(1100, 600));
 }
 
 TEST(solutions_leave_small_residuals) {
     try_each(CX_BLAS_trsv, CX_BLAS_tpsv, try_solution, scaled(1100, 200));
+}
+
+/* Substitution is exact here, and the inverse of any large diagonal block is useless. */
+TEST(an_ill_conditioned_triangle_is_solved_as_by_substitution) {
+    enum { N = 200 };
+    skip_with_cublas();
+    operand *A = fill_with(new_matrix(CUDA_R_32F, N, N, N, 0), -3), *x = new_vector(CUDA_R_32F, OUTPUT, N, 1, 0);
+    for (int i = 0, sum = 0; i < N; sum += i++ % 7)
+        x->values[i] = i % 7 - 3 * sum;
+    assert_ok(cublasx_trsv(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_UNIT, N, A->data, N,
+                           upload(x)->data, 1, CUDA_R_32F));
+    const number *got = fetch(x);
+    for (int i = 0; i < N; i++) {
+        reference sum = {got[i], cabs(got[i])};
+        double wanted = i % 7;
+        for (int j = 0; j < i; j++) {
+            add_term(&sum, -3, got[j]);
+            wanted -= 3 * (j % 7);
+        }
+        assert_true(isfinite(sum.size) && is_near(CUDA_R_32F, wanted, sum, false));
+    }
 }
 
 TEST(updates_write_only_their_triangle) {
@@ -161,11 +182,9 @@ TEST(scalings_and_repackings_match_the_reference) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_GPU(products_match_the_reference),
-        ON_GPU(triangular_products_match_the_reference),
-        ON_GPU(solutions_leave_small_residuals),
-        ON_GPU(updates_write_only_their_triangle),
-        ON_GPU(scalings_and_repackings_match_the_reference),
+        ON_GPU(products_match_the_reference),      ON_GPU(triangular_products_match_the_reference),
+        ON_GPU(solutions_leave_small_residuals),   ON_GPU(an_ill_conditioned_triangle_is_solved_as_by_substitution),
+        ON_GPU(updates_write_only_their_triangle), ON_GPU(scalings_and_repackings_match_the_reference),
     };
     return RUN_ON_GPU(tests);
 }

@@ -204,6 +204,7 @@ static void try_sizes(void (*try)(cudaDataType, int64_t, int64_t)) {
         try(wide_types[round % 4], draw_size(34), draw_size(scaled(40, 6)));
     for (int64_t round = 0; round < scaled(24, 4); round++)
         try(wide_types[round % 4], 32 + draw_size(scaled(130, 40)), draw_size(2));
+    try(CUDA_R_32F, 3, scaled(80000, 3500));
     try(CUDA_C_64F, scaled(200, 70), 1);
 }
 

@@ -113,16 +113,17 @@ TEST(side_products_match_the_reference) {
                          draw_size(scaled(400, 70)));
 }
 
-TEST(large_triangles_are_multiplied_in_blocks) {
-    for (int64_t round = 0; round < scaled(24, 6); round++)
-        try_side_product(CX_BLAS_trmm, wide_types[round % 4], 520 + draw_size(scaled(1200, 40)),
-                         draw_size(scaled(300, 3)));
+TEST(deep_triangles_skip_their_zeros) {
+    for (int64_t round = 0; round < scaled(32, 12); round++)
+        try_side_product(CX_BLAS_trmm, wide_types[round % 4], 200 + draw_size(scaled(1500, 40)),
+                         scaled(800, 100) + draw_size(20));
 }
 
-TEST(large_symmetric_matrices_are_multiplied_in_blocks) {
-    skip_on_emulator();
-    for (int64_t round = 0; round < scaled(4, 1); round++)
-        try_side_product(round ? CX_BLAS_hemm : CX_BLAS_symm, round ? CUDA_C_32F : CUDA_R_32F, 4100, 3);
+TEST(large_matrices_are_multiplied_in_blocks) {
+    const cx_blas_id routines[] = {CX_BLAS_trmm, CX_BLAS_symm, CX_BLAS_hemm};
+    for (int64_t round = 0; round < scaled(24, 6); round++)
+        try_side_product(routines[round % 3], wide_types[round % 4], 1024 + draw_size(scaled(1200, 30)),
+                         draw_size(scaled(20, 3)));
 }
 
 TEST(rank_updates_write_only_their_triangle) {
@@ -130,6 +131,12 @@ TEST(rank_updates_write_only_their_triangle) {
         for (int64_t round = 0; round < scaled(32, 12); round++)
             try_rank_update(routine, wide_types[round % 4], draw_size(scaled(700, 150)), draw_size(scaled(700, 40)));
     }
+}
+
+/* On an H100, and in complex types on the emulator, a few tiles are left over at these orders. */
+TEST(a_corner_may_be_done_apart) {
+    for (int64_t round = 0; round < 4; round++)
+        try_rank_update(round % 2 ? CX_BLAS_herk : CX_BLAS_syrkx, wide_types[round], scaled(2000, 400), 512);
 }
 
 TEST(deep_rank_updates_are_split) {
@@ -143,9 +150,10 @@ TEST(deep_rank_updates_are_split) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_GPU(side_products_match_the_reference),
-        ON_GPU(large_triangles_are_multiplied_in_blocks),
-        ON_GPU(large_symmetric_matrices_are_multiplied_in_blocks),
+        ON_GPU(deep_triangles_skip_their_zeros),
+        ON_GPU(large_matrices_are_multiplied_in_blocks),
         ON_GPU(rank_updates_write_only_their_triangle),
+        ON_GPU(a_corner_may_be_done_apart),
         ON_GPU(deep_rank_updates_are_split),
     };
     return RUN_ON_GPU(tests);

@@ -1,4 +1,5 @@
 // A team of threads at work on one item of a batch. Teams past the batch's end do nothing, but keep in step.
+// Kernels admit their successor late, or its waiting blocks would crowd the working ones onto few multiprocessors.
 #pragma once
 
 #include "batched.h"
@@ -44,6 +45,13 @@ struct Team {
     }
 };
 
+// Dividing a zero takes the slow way through a division, and inverses are full of them.
+template <typename T>
+CX_DEVICE T quotient(T top, T bottom) {
+    const T any = (is_zero(top) ? bottom : top) / bottom;
+    return is_zero(top) ? top : any;
+}
+
 // An item where the team works on it: in its own memory, or `skipped` columns into the team's shared memory.
 template <typename T, bool InShared>
 struct Working {
@@ -74,37 +82,41 @@ struct Working {
             team.each_element(team.params.m, columns, [&](int i, int j) { home[i + j * home_ld] = at(i, j); });
     }
 
-    // Takes factor(i) times row k from each row i in a range that lacks k, from `first_column` on.
-    template <typename Factor>
-    CX_DEVICE void eliminate(int k, int first_row, int end_row, int first_column, Factor factor) const {
-        constexpr int batch = 4;
-        team.each_row(first_row, first_column + team.group < columns ? end_row : 0, [&](int i) {
-            const T negated = Real<T>{-1} * factor(i);
-            CX_ROLLED
-            for (int j = first_column + team.group; j < columns; j += batch * team.groups) {
-                T values[batch] = {};
-                CX_UNROLL
-                for (int e = 0; e < batch && j + e * team.groups < columns; e++)
-                    values[e] = multiply_add(negated, at(k, j + e * team.groups), at(i, j + e * team.groups));
-                CX_UNROLL
-                for (int e = 0; e < batch && j + e * team.groups < columns; e++)
-                    at(i, j + e * team.groups) = values[e];
-            }
-        });
+    // Calls visit(j, lane, lanes_log2) for the columns from `first`, with as many of a warp's threads to each as the
+    // team can spare and its length is worth. Threads without a column get j = -1, since they may have to shuffle.
+    template <typename Visit>
+    CX_DEVICE void each_column(int first_column, int length, Visit visit) const {
+        unsigned lanes_log2 = 0;
+        while (lanes_log2 < team.params.lanes_log2 && 8 << lanes_log2 < length &&
+               team.size >> (lanes_log2 + 1) >= columns - first_column)
+            lanes_log2++;
+        CX_ROLLED
+        for (int j = first_column + (team.member >> lanes_log2); j - (team.member % CX_WARP >> lanes_log2) < columns;
+             j += team.size >> lanes_log2)
+            visit(team.works && j < columns ? j : -1, team.member & ((1 << lanes_log2) - 1), lanes_log2);
     }
 
-    // Solves with the lower or upper triangle of element(i, j).
-    template <typename Element>
-    CX_DEVICE void substitute(int order, bool is_upper, bool has_unit_diagonal, Element element) const {
-        CX_ROLLED
-        for (int step = 0; step < order; step++) {
-            const int k = is_upper ? order - 1 - step : step;
-            team.sync();
-            eliminate(k, is_upper ? 0 : k + 1, is_upper ? k : order, 0,
-                      [&](int i) { return has_unit_diagonal ? element(i, k) : element(i, k) / element(k, k); });
-        }
-        team.each_element(order, has_unit_diagonal ? 0 : columns,
-                          [&](int i, int j) { at(i, j) = at(i, j) / element(i, i); });
+    // Solves with a triangle of `a`, or of its transpose. A column's threads meet only each other.
+    CX_DEVICE void substitute(const Working &a, int order, bool is_upper, bool has_unit_diagonal) const {
+        const Index down = team.params.transposed ? a.ld : 1, along = team.params.transposed ? 1 : a.ld;
+        each_column(0, order / 2, [&](int j, int lane, unsigned lanes_log2) {
+            CX_ROLLED
+            for (int step = 0; step < order; step++) {
+                const int i = is_upper ? order - 1 - step : step, end = j < 0 ? 0 : is_upper ? order : i;
+                const auto element = [&](int l) {
+                    return conjugate_if(team.params.a.conjugate, a.first[i * down + l * along]);
+                };
+                T sum{};
+                CX_UNROLL_8
+                for (int l = (is_upper ? i + 1 : 0) + lane; l < end; l += 1 << lanes_log2)
+                    sum = multiply_add(element(l), at(l, j), sum);
+                sum = Real<T>{-1} * warp_team_sum(sum, lanes_log2);
+                if (j >= 0 && lane == 0)
+                    at(i, j) = has_unit_diagonal ? at(i, j) + sum : quotient(at(i, j) + sum, element(i));
+                if (lanes_log2)
+                    sync_warp();
+            }
+        });
     }
 };
 

@@ -33,18 +33,11 @@ CX_DEVICE T make_reflector(const Team &team, const Working<T, InShared> &a, int 
     return reflects ? gap / -beta : T{};
 }
 
-// As many threads take each column of `target`, from `first` on, as the team can spare.
 template <typename T, bool InShared>
 CX_DEVICE void reflect(const Team &team, const Working<T, InShared> &a, int k, T tau,
                        const Working<T, InShared> &target, int first) {
-    unsigned lanes_log2 = 0;
-    while (lanes_log2 < team.params.lanes_log2 && team.size >> (lanes_log2 + 1) >= target.columns - first)
-        lanes_log2++;
-    const int lanes = 1 << lanes_log2, lane = team.member & (lanes - 1);
-    CX_ROLLED
-    for (; first < target.columns; first += team.size >> lanes_log2) {
-        const int j = first + (team.member >> lanes_log2),
-                  m = team.works && j < target.columns && !is_zero(tau) ? team.params.m : 0;
+    target.each_column(first, team.params.m - k, [&](int j, int lane, unsigned lanes_log2) {
+        const int lanes = 1 << lanes_log2, m = j >= 0 && !is_zero(tau) ? team.params.m : 0;
         const auto reflector = [&](int i) { return i == k ? unit<T>() : a.at(i, k); };
         T sum{};
         CX_UNROLL_4
@@ -54,7 +47,7 @@ CX_DEVICE void reflect(const Team &team, const Working<T, InShared> &a, int k, T
         CX_UNROLL_4
         for (int i = k + lane; i < m; i += lanes)
             target.at(i, j) = multiply_add(reflector(i), sum, target.at(i, j));
-    }
+    });
 }
 
 template <typename T, bool InShared>
@@ -62,7 +55,6 @@ CX_KERNEL(sizeof(T) > 8 ? 3 : 4)
 qr_kernel(const cx_factor_params params) {
     const Team team{params};
     wait_for_predecessor();
-    admit_successor();
     const Working<T, InShared> a(team, params.a, params.n, 0, true), c(team, params.c, params.columns, params.n, true);
     finish_loading(team);
     const int order = least(params.m, params.n);
@@ -76,9 +68,10 @@ qr_kernel(const cx_factor_params params) {
         team.sync();
     }
     if (params.columns) {
-        c.substitute(order, true, false, [&](int i, int j) { return a.at(i, j); });
+        c.substitute(a, order, true, false);
         team.sync();
     }
+    admit_successor();
     a.put_back();
     c.put_back();
     report_first_zero(team, order, [&](int i) { return a.at(i, i); });
@@ -86,5 +79,4 @@ qr_kernel(const cx_factor_params params) {
 
 } // namespace cx
 
-CX_WIDE_ENTRY(cx_qr_kernel, cx::qr_kernel<T, false>)
-CX_WIDE_ENTRY(cx_shared_qr_kernel, cx::qr_kernel<T, true>)
+CX_WIDE_ENTRY(cx_qr_kernel, cx::qr_kernel<T, Flag>)

@@ -48,6 +48,10 @@ CX_DEVICE char *dynamic_shared() {
 CX_DEVICE void sync_block() {
     __syncthreads();
 }
+// Also a barrier.
+CX_DEVICE bool any_in_block(bool holds) {
+    return __syncthreads_or(holds);
+}
 CX_DEVICE void sync_warp() {
     __syncwarp();
 }
@@ -152,6 +156,20 @@ CX_DEVICE T load_element(const T *address) {
     T element;
     memcpy(&element, parts, sizeof element);
     return element;
+}
+
+// Leaves `words` alone unless `wanted`. The compiler would often branch round such a load, and then wait for it.
+template <int Count>
+CX_DEVICE void load_words_if(bool wanted, const void *address, uint32_t *words) {
+#define CX_LOAD_IF(instruction, ...)                                                                                   \
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, " instruction "; }" : __VA_ARGS__ : "r"(int{wanted}), "l"(address))
+    if constexpr (Count == 1)
+        CX_LOAD_IF("%1, 0; @p ld.global.u32 %0, [%2]", "+r"(words[0]));
+    else if constexpr (Count == 2)
+        CX_LOAD_IF("%2, 0; @p ld.global.v2.u32 {%0, %1}, [%3]", "+r"(words[0]), "+r"(words[1]));
+    else
+        CX_LOAD_IF("%4, 0; @p ld.global.v4.u32 {%0, %1, %2, %3}, [%5]", "+r"(words[0]), "+r"(words[1]), "+r"(words[2]),
+                   "+r"(words[3]));
 }
 
 // Single words that other blocks, or the host, see whole.

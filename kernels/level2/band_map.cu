@@ -1,108 +1,123 @@
-// Kernels that write each stored element of a band: rank updates, copies between kinds of storage, and dgmm. An
-// Operation is built for one row after the wait, loads what an element needs, and makes the element from that.
+// Kernels that write each stored element of a band. A thread takes a run along one row.
 #include "level2/band.cuh"
 
 namespace cx {
 
-template <typename T>
-struct RankUpdate {
-    struct Loaded {
-        T old, y, x;
-    };
+template <typename T, bool IsWhole>
+struct RowRun {
+    static constexpr int count = CX_MAP_COLUMNS(sizeof(T));
+    using Run = Values<T, count>;
     const cx_band_map_params &params;
-    T alpha = read_any_scalar<T>(params.alpha), of_y{}, of_x{};
-    int64_t row;
+    int64_t i, j;
+    unsigned stored;
 
-    CX_DEVICE RankUpdate(const cx_band_map_params &given, int64_t i) : params(given), row(i) {
-        if (idle())
+    CX_DEVICE Run load(Cursor<T> cursor, unsigned wanted = ~0U) const {
+        Run run;
+        CX_UNROLL
+        for (int c = 0; c < count; c++)
+            run.at[c] = load_if<IsWhole>((stored & wanted) >> c & 1, cursor.next());
+        return run;
+    }
+    CX_DEVICE Cursor<T> in(const cx_band &band) const { return Band<T>{band}.cursor(i, j, true, 1); }
+    CX_DEVICE Cursor<T> mirrored_in(const cx_band &band) const { return Band<T>{band}.cursor(j, i, false, 1); }
+    CX_DEVICE T of_row(const cx_vector &vector) const { return load_if<IsWhole>(true, element_in<T>(vector, i)); }
+    CX_DEVICE bool is_diagonal(int c) const { return bits_between(i - j, i - j) >> c & 1; }
+
+    // run + factor terms, or with their conjugates.
+    CX_DEVICE Run plus(Run run, T factor, const Run &terms) const {
+        CX_UNROLL
+        for (int c = 0; c < count; c++)
+            run.at[c] = multiply_add(factor, conjugate_if(params.conjugates, terms.at[c]), run.at[c]);
+        return run;
+    }
+
+    CX_DEVICE void store(const Run &run) const {
+        const bool has_real_diagonal =
+            params.target.diagonal == CX_REAL_DIAGONAL || params.source.diagonal == CX_REAL_DIAGONAL;
+        Cursor<T> cursor = in(params.target);
+        CX_UNROLL
+        for (int c = 0; c < count; c++) {
+            if (T *address = cursor.next(); stored >> c & 1)
+                store_number<IsWhole>(address, real_if(has_real_diagonal && is_diagonal(c), run.at[c]));
+        }
+    }
+
+    CX_DEVICE void update() const {
+        const T alpha = read_any_scalar<T>(params.alpha);
+        if (is_zero(alpha))
             return;
-        of_y = alpha * *element_in<T>(params.x, i);
+        Run run = load(in(params.target));
+        run = plus(run, alpha * of_row(params.x), load(cursor_in<T>(params.y, j, 1)));
         if (params.mirrors)
-            of_x = conjugate_if(params.conjugates, alpha) * *element_in<T>(params.y, i);
+            run = plus(run, conjugate_if(params.conjugates, alpha) * of_row(params.y),
+                       load(cursor_in<T>(params.x, j, 1)));
+        store(run);
     }
-    CX_DEVICE bool idle() const { return is_zero(alpha); }
 
-    CX_DEVICE Loaded load(const T *address, int64_t j) const {
-        return {load_element(address), load_element(element_in<T>(params.y, j)),
-                params.mirrors ? load_element(element_in<T>(params.x, j)) : T{}};
+    // What the source does not store is zero, unless it mirrors.
+    CX_DEVICE void copy() const {
+        const unsigned given = bits_between(i - params.source.below - j, i + params.source.above - j),
+                       implied = params.source.diagonal == CX_UNIT_DIAGONAL ? bits_between(i - j, i - j) : 0;
+        Run run = load(in(params.source), given & ~implied);
+        const Run mirrored = params.mirrors ? load(mirrored_in(params.source), ~given) : Run{};
+        CX_UNROLL
+        for (int c = 0; c < count; c++)
+            run.at[c] = implied >> c & 1 ? unit<T>()
+                        : given >> c & 1 ? run.at[c]
+                                         : conjugate_if(params.conjugates, mirrored.at[c]);
+        store(run);
     }
-    CX_DEVICE T make(const Loaded &loaded, int64_t j) const {
-        T value = multiply_add(of_y, conjugate_if(params.conjugates, loaded.y), loaded.old);
-        if (params.mirrors)
-            value = multiply_add(of_x, conjugate_if(params.conjugates, loaded.x), value);
-        return real_if(params.target.diagonal == CX_REAL_DIAGONAL && j == row, value);
+
+    CX_DEVICE void scale() const {
+        Run run = load(in(params.source));
+        const Run factors = load(cursor_in<T>(params.x, params.by_columns ? j : i, params.by_columns));
+        CX_UNROLL
+        for (int c = 0; c < count; c++)
+            run.at[c] = run.at[c] * factors.at[c];
+        store(run);
+    }
+
+    CX_DEVICE void add_with_mirror() const {
+        const T beta = read_any_scalar<T>(params.alpha);
+        Run run = load(in(params.source));
+        const Run mirrored = load(mirrored_in(params.source)), old = load(in(params.target), is_zero(beta) ? 0 : ~0U);
+        CX_UNROLL
+        for (int c = 0; c < count; c++)
+            run.at[c] = multiply_add(beta, Band<T>{params.target}.meant(old.at[c], is_diagonal(c)),
+                                     run.at[c] + conjugate_if(params.conjugates, mirrored.at[c]));
+        store(run);
     }
 };
 
-// What the source does not store is zero, unless it mirrors.
-template <typename T>
-struct BandCopy {
-    using Loaded = T;
-    const cx_band_map_params &params;
-    int64_t row;
+enum Mapping { RANK_UPDATE, BAND_COPY, DGMM, MIRRORED_SUM };
 
-    CX_DEVICE bool idle() const { return false; }
-    CX_DEVICE T load(const T *, int64_t j) const {
-        const Band<T> source{params.source};
-        const bool is_stored = source.has(row, j);
-        if (!is_stored && !params.mirrors)
-            return T{};
-        return conjugate_if(!is_stored && params.conjugates, source.at(is_stored ? row : j, is_stored ? j : row));
-    }
-    CX_DEVICE T make(T loaded, int64_t) const { return loaded; }
-};
-
-template <typename T>
-struct Dgmm {
-    struct Loaded {
-        T element, factor;
-    };
-    const cx_band_map_params &params;
-    int64_t row;
-
-    CX_DEVICE bool idle() const { return false; }
-    CX_DEVICE Loaded load(const T *, int64_t j) const {
-        return {load_element(static_cast<const T *>(params.source.address) + (row + j * params.source.step)),
-                load_element(element_in<T>(params.x, params.by_columns ? j : row))};
-    }
-    CX_DEVICE T make(const Loaded &loaded, int64_t) const { return loaded.element * loaded.factor; }
-};
-
-template <typename T, typename Operation>
+template <typename T, bool IsWhole, Mapping Kind>
 CX_KERNEL(4)
 band_map_kernel(const cx_band_map_params params) {
-    constexpr int count = CX_MAP_COLUMNS(sizeof(T));
+    using Share = RowRun<T, IsWhole>;
     const Band<T> target{params.target};
     const unsigned across = block_index() / params.row_tiles, down = block_index() - across * params.row_tiles;
     const int64_t i = (int64_t{down} << params.lanes_log2) + (thread_index() & ((1U << params.lanes_log2) - 1));
-    const int64_t j = ((int64_t{across} << (8 - params.lanes_log2)) + (thread_index() >> params.lanes_log2)) * count;
-    const auto within = [&](int64_t column) {
-        return static_cast<int>(least<int64_t>(greatest<int64_t>(column - j, -1), count));
-    };
-    const int first = within(target.first_column(i)),
-              last = i < params.target.rows ? within(target.last_column(i)) : -1;
-    const auto each_element = [&](auto visit) {
-        T *address = advanced(target.column(j), i * int64_t{sizeof(T)});
-        CX_UNROLL
-        for (int c = 0; c < count; address = advanced(address, target.step_after(j + c)), c++) {
-            if (c >= first && c <= last)
-                visit(c, address);
-        }
-    };
+    const int64_t j =
+        ((int64_t{across} << (8 - params.lanes_log2)) + (thread_index() >> params.lanes_log2)) * Share::count;
+    const unsigned stored =
+        bits_between(target.first_column(i) - j, target.last_column(i) - j) & ((1U << Share::count) - 1);
     wait_for_predecessor();
     admit_successor();
-    if (last < 0 || first >= count)
+    if (!stored || i >= params.target.rows)
         return;
-    const Operation operation{params, i};
-    if (operation.idle())
-        return;
-    typename Operation::Loaded loaded[count] = {};
-    each_element([&](int c, const T *address) { loaded[c] = operation.load(address, j + c); });
-    each_element([&](int c, T *address) { *address = operation.make(loaded[c], j + c); });
+    const Share share{params, i, j, stored};
+    switch (Kind) {
+    case RANK_UPDATE: return share.update();
+    case BAND_COPY: return share.copy();
+    case DGMM: return share.scale();
+    case MIRRORED_SUM: return share.add_with_mirror();
+    }
 }
 
 } // namespace cx
 
-CX_WIDE_ENTRY(cx_rank_update_kernel, cx::band_map_kernel<T, cx::RankUpdate<T>>)
-CX_WIDE_ENTRY(cx_band_copy_kernel, cx::band_map_kernel<T, cx::BandCopy<T>>)
-CX_WIDE_ENTRY(cx_dgmm_kernel, cx::band_map_kernel<T, cx::Dgmm<T>>)
+CX_WIDE_ENTRY(cx_rank_update_kernel, cx::band_map_kernel<T, Flag && cx::is_complex<T>, cx::RANK_UPDATE>)
+CX_WIDE_ENTRY(cx_band_copy_kernel, cx::band_map_kernel<T, Flag && cx::is_complex<T>, cx::BAND_COPY>)
+CX_WIDE_ENTRY(cx_dgmm_kernel, cx::band_map_kernel<T, Flag && cx::is_complex<T>, cx::DGMM>)
+CX_WIDE_ENTRY(cx_mirrored_sum_kernel, cx::band_map_kernel<T, Flag && cx::is_complex<T>, cx::MIRRORED_SUM>)

@@ -1,6 +1,6 @@
 // Products of a band and a vector. The lines kernel needs one launch and no memory, but reads a symmetric matrix twice.
 // The tile kernel reads each element once, and leaves partial sums to a second kernel.
-#include "device/team.cuh"
+#include "device/exchange.cuh"
 #include "level2/band.cuh"
 
 namespace cx {
@@ -22,32 +22,56 @@ CX_DEVICE void write_outputs(const cx_band_product_params &params, T term, unsig
         [&](unsigned output, unsigned i) { return terms[(i << outputs_log2) + output]; },
         [&](unsigned output, T sum) {
             const int64_t index = (int64_t{block_index()} << outputs_log2) + output;
-            if (index >= outputs_of(params))
+            sum = more ? sum + more[output] : sum;
+            if (params.published)
+                publish_at(reinterpret_cast<typename Published<T>::Word *>(static_cast<T *>(params.published) + index),
+                           sum);
+            if (params.published || index >= outputs_of(params))
                 return;
             T *y = element_in<T>(params.y, index);
-            sum = more ? sum + more[output] : sum;
             sum = is_zero(alpha) ? T{} : is_one(alpha) ? sum : alpha * sum;
             *y = is_zero(beta) ? sum : multiply_add(beta, *y, sum);
         });
 }
 
-// The sum of element(l) x(l) for l from `first` to `last` in steps of `step`.
-template <typename T, typename Element>
-CX_DEVICE T sum_line(const cx_vector &x, int64_t first, int64_t last, int step, Element element) {
+// Once every output has been published, no block reads x any more.
+template <typename T>
+CX_DEVICE void gather_outputs(const cx_band_product_params &params, int64_t published) {
+    using Outputs = Values<T, CX_GATHERED_OUTPUTS>;
+    const int64_t first = int64_t{thread_index()} * CX_GATHERED_OUTPUTS;
+    auto *const place = reinterpret_cast<typename Published<T>::Word *>(static_cast<T *>(params.published) + first);
+    const Outputs outputs = first < published ? collect<Outputs, 1>(place, 1, true) : Outputs{};
+    sync_block();
+    CX_UNROLL
+    for (int e = 0; e < CX_GATHERED_OUTPUTS && first + e < outputs_of(params); e++)
+        *element_in<T>(params.y, first + e) = outputs.at[e];
+}
+
+// This thread's terms of a row, or of a column: from `first` to `last`, `apart` at a time.
+template <bool AlongRow, typename T>
+CX_DEVICE T sum_line(const cx_band_product_params &params, int64_t line, int64_t first, int64_t last,
+                     unsigned apart_log2) {
     constexpr int batch = sizeof(T) > 8 ? 4 : 8;
+    const Band<T> a{params.a};
+    const int apart = 1 << apart_log2;
+    Cursor<T> element = a.cursor(AlongRow ? line : first, AlongRow ? first : line, AlongRow, apart),
+              x = cursor_in<T>(params.x, first, apart);
+    int64_t to_diagonal = (line - first) & (apart - 1) ? -1 : (line - first) >> apart_log2;
     T sum{};
     CX_ROLLED
-    for (; first <= last; first += int64_t{batch} * step) {
-        const int reach = static_cast<int>(least<int64_t>(last - first, int64_t{batch} * step));
-        T elements[batch] = {}, factors[batch] = {};
+    for (int64_t left = (last - first) >> apart_log2; left >= 0; left -= batch, to_diagonal -= batch) {
+        const unsigned stored = bits_between(0, left), diagonal = bits_between(to_diagonal, to_diagonal);
+        T elements[batch], factors[batch];
         CX_UNROLL
-        for (int e = 0; e < batch && e * step <= reach; e++) {
-            elements[e] = element(first + int{e * step});
-            factors[e] = load_element(element_in<T>(x, first + int{e * step}));
+        for (int e = 0; e < batch; e++) {
+            elements[e] = a.load(stored >> e & 1, element.next(), diagonal >> e & 1);
+            factors[e] = load_if(stored >> e & 1, x.next());
         }
         CX_UNROLL
         for (int e = 0; e < batch; e++)
-            sum = multiply_add(elements[e], factors[e], sum);
+            sum = multiply_add(AlongRow ? a.meant(elements[e], diagonal >> e & 1)
+                                        : conjugate_if(params.conjugates, elements[e]),
+                               factors[e], sum);
     }
     return sum;
 }
@@ -60,8 +84,12 @@ band_lines_kernel(const cx_band_product_params params) {
     const unsigned team_log2 = 8 - params.outputs_log2;
     const int team = 1 << team_log2;
     const int64_t first_output = int64_t{block_index()} << params.outputs_log2, outputs = outputs_of(params);
+    if (params.prefetches && thread_index() < 1U << params.outputs_log2)
+        a.prefetch_column(first_output + thread_index());
     wait_for_predecessor();
     admit_successor();
+    if (first_output >= outputs)
+        return gather_outputs<T>(params, first_output);
     const bool needs_sums = !is_zero(read_scalar<T>(params.alpha));
     CX_SHARED(T, turned_sums, CX_THREADS);
     T plain{}, turned{};
@@ -69,16 +97,13 @@ band_lines_kernel(const cx_band_product_params params) {
         params.plain && needs_sums && i < outputs) {
         // A team's members take the same columns in every row.
         const int64_t first = a.first_column(i);
-        plain = sum_line<T>(params.x, first + (((thread_index() >> params.outputs_log2) - first) & (team - 1)),
-                            a.last_column(i), team, [&](int64_t j) { return a.at(i, j); });
+        plain = sum_line<true, T>(params, i, first + (((thread_index() >> params.outputs_log2) - first) & (team - 1)),
+                                  a.last_column(i), team_log2);
     }
     if (const int64_t j = first_output + (thread_index() >> team_log2); params.turned && needs_sums && j < outputs) {
-        const T *column = a.column(j);
         const int64_t first = a.first_row(j) + (params.plain && params.a.above == 0),
                       last = a.last_row(j) - (params.plain && params.a.above != 0);
-        turned = sum_line<T>(params.x, first + (thread_index() & (team - 1)), last, team, [&](int64_t i) {
-            return conjugate_if(params.conjugates, a.load(advanced(column, i * int64_t{sizeof(T)}), i == j));
-        });
+        turned = sum_line<false, T>(params, j, first + (thread_index() & (team - 1)), last, team_log2);
     }
     turned = warp_team_sum(turned, team_log2);
     if ((thread_index() & (team - 1)) == 0)
@@ -93,7 +118,7 @@ struct BandTile {
                          width = CX_BAND_TILE / warps;
 
     const cx_band_product_params &params;
-    Band<T> a{params.a};
+    Band<T, is_complex<T>> a{params.a};
     int lane = static_cast<int>(thread_index() % CX_WARP), warp = static_cast<int>(thread_index() / CX_WARP);
     int64_t first_row, first_column;
 
@@ -106,61 +131,72 @@ struct BandTile {
     CX_DEVICE bool exists() const { return first_row >= 0 && first_row < params.a.rows; }
 
     // Whether every element is stored, and none is on the diagonal.
-    CX_DEVICE bool is_whole() const {
+    CX_DEVICE bool is_inside() const {
         constexpr int last = CX_BAND_TILE - 1;
         return first_row != first_column && a.has(first_row + last, first_column) &&
                a.has(first_row, first_column + last);
     }
 
+    // Adds up each of a batch of sums over the warp. Lane c gets sum c; each round halves the sums that a lane carries.
+    CX_DEVICE T totals(T (&sums)[batch]) const {
+        constexpr int rounds = log2_of(batch);
+        CX_UNROLL
+        for (int round = 1; round <= rounds; round++) {
+            const int half = batch >> round;
+            CX_UNROLL
+            for (int c = 0; c < batch / 2 && c < half; c++) {
+                const T low = sums[c], high = sums[c + half];
+                sums[c] = (lane & half ? high : low) + shuffled(lane & half ? low : high, half);
+            }
+        }
+        CX_UNROLL
+        for (int apart = batch; apart < CX_WARP; apart *= 2)
+            sums[0] = sums[0] + shuffled(sums[0], apart);
+        return sums[0];
+    }
+
     // Elements that are not stored add nothing, even where x is not finite.
-    template <bool Whole>
+    template <bool AtEdge>
     CX_DEVICE void add_up(T *plain_sums, T *turned_sums) const {
-        T x_of_rows[rows] = {}, sums[rows] = {};
-        const int64_t row = first_row + lane;
+        const int64_t row = first_row + lane, start = first_column + int{warp * width};
+        T x_of_rows[rows], sums[rows] = {};
+        unsigned stored[rows], diagonal[rows]; // a bit for each of the warp's columns
         CX_UNROLL
         for (int r = 0; r < rows; r++) {
-            if (params.turned && (Whole || row + int{r * CX_WARP} < params.a.rows))
-                x_of_rows[r] = load_element(element_in<T>(params.x, row + int{r * CX_WARP}));
+            const int64_t i = row + int{r * CX_WARP};
+            const bool exists = !AtEdge || i < params.a.rows;
+            stored[r] = !AtEdge ? ~0U : exists ? bits_between(a.first_column(i) - start, a.last_column(i) - start) : 0;
+            diagonal[r] = AtEdge ? bits_between(i - start, i - start) : 0;
+            x_of_rows[r] = load_if(params.turned && exists, cursor_in<T>(params.x, i, 0).address);
         }
-        int64_t j = first_column + int{warp * width};
-        const T *column = advanced(a.column(j), row * int64_t{sizeof(T)});
+        const T own_x = load_if(params.plain && lane < width && start + lane < params.a.columns,
+                                cursor_in<T>(params.x, start + lane, 0).address);
+        Cursor<T> columns = a.cursor(row, start, true, 1);
         CX_ROLLED
-        for (int done = 0; done < width; done += batch, j += batch) {
-            T elements[batch][rows] = {}, x_of_columns[batch] = {};
-            unsigned stored = Whole ? ~0U : 0;
+        for (int done = 0; done < width; done += batch) {
+            const auto has = [&](unsigned bits, int c) { return AtEdge ? (bits >> done >> c & 1) != 0 : bits != 0; };
+            T elements[batch][rows], turned[batch] = {};
             CX_UNROLL
-            for (int c = 0; c < batch; column = advanced(column, a.step_after(j + c)), c++) {
-                const auto place_of = [&](int64_t i) {
-                    return static_cast<int>(least<int64_t>(greatest<int64_t>(i - row, -1), CX_BAND_TILE));
-                };
-                const int first = place_of(a.first_row(j + c)),
-                          last = j + c < params.a.columns ? place_of(a.last_row(j + c)) : -1;
+            for (int c = 0; c < batch; c++) {
+                const T *column = columns.next();
                 CX_UNROLL
-                for (int r = 0; r < rows; r++) {
-                    if (Whole || (r * CX_WARP >= first && r * CX_WARP <= last)) {
-                        elements[c][r] = a.load(column + int{r * CX_WARP}, !Whole && row + int{r * CX_WARP} == j + c);
-                        stored |= 1U << (c * rows + r);
-                    }
-                }
-                if (params.plain && (Whole || j + c < params.a.columns))
-                    x_of_columns[c] = load_element(element_in<T>(params.x, j + c));
+                for (int r = 0; r < rows; r++)
+                    elements[c][r] = a.load(has(stored[r], c), column + int{r * CX_WARP}, has(diagonal[r], c));
             }
             CX_UNROLL
             for (int c = 0; c < batch; c++) {
-                T turned{};
+                const T x = shuffled(own_x, lane ^ (done + c));
                 CX_UNROLL
                 for (int r = 0; r < rows; r++) {
-                    if (!(stored >> (c * rows + r) & 1))
-                        continue;
-                    sums[r] = multiply_add(elements[c][r], x_of_columns[c], sums[r]);
-                    if (Whole || !params.plain || row + int{r * CX_WARP} != j + c)
-                        turned = multiply_add(conjugate_if(params.conjugates, elements[c][r]), x_of_rows[r], turned);
+                    const bool is_turned = has(stored[r] & ~(params.plain ? diagonal[r] : 0), c);
+                    sums[r] = multiply_add(a.meant(elements[c][r], has(diagonal[r], c)), has(stored[r], c) ? x : T{},
+                                           sums[r]);
+                    turned[c] = multiply_add(
+                        elements[c][r], is_turned ? conjugate_if(params.conjugates, x_of_rows[r]) : T{}, turned[c]);
                 }
-                if (params.turned)
-                    turned = warp_team_sum(turned, 5);
-                if (params.turned && lane == c)
-                    turned_sums[warp * width + done + c] = turned;
             }
+            if (const T total = params.turned ? totals(turned) : T{}; params.turned && lane < batch)
+                turned_sums[warp * width + done + lane] = conjugate_if(params.conjugates, total);
         }
         admit_successor();
         if (!params.plain)
@@ -177,42 +213,46 @@ struct BandTile {
 };
 
 template <typename T>
-CX_DEVICE T *partials_of(const cx_band_product_params &params, int64_t tile, bool turned) {
-    return static_cast<T *>(params.partials) + (2 * tile + turned) * CX_BAND_TILE;
-}
-
-template <typename T>
 CX_KERNEL(sizeof(T) > 4 ? 2 : 3)
 band_tiles_kernel(const cx_band_product_params params) {
     const BandTile<T> tile(params);
     wait_for_predecessor();
     if (!tile.exists() || is_zero(read_scalar<T>(params.alpha)))
         return;
-    T *plain = partials_of<T>(params, block_index(), false), *turned = partials_of<T>(params, block_index(), true);
-    tile.is_whole() ? tile.template add_up<true>(plain, turned) : tile.template add_up<false>(plain, turned);
+    T *plain = static_cast<T *>(params.partials) + int64_t{block_index()} * 2 * CX_BAND_TILE,
+      *turned = plain + CX_BAND_TILE;
+    tile.is_inside() ? tile.template add_up<false>(plain, turned) : tile.template add_up<true>(plain, turned);
 }
 
 template <typename T>
 CX_KERNEL(4)
 band_sums_kernel(const cx_band_product_params params) {
-    constexpr int team = CX_THREADS / CX_BAND_SUM_OUTPUTS;
+    constexpr int team = CX_THREADS / CX_BAND_SUM_OUTPUTS, batch = 4;
     const int64_t output = int64_t{block_index()} * CX_BAND_SUM_OUTPUTS + thread_index() % CX_BAND_SUM_OUTPUTS,
                   own = output / CX_BAND_TILE;
     const int64_t down = (params.a.rows - 1) / CX_BAND_TILE, across = (params.a.columns - 1) / CX_BAND_TILE;
-    wait_for_predecessor();
+    const T *partials = static_cast<const T *>(params.partials) + output % CX_BAND_TILE;
     admit_successor();
+    wait_for_predecessor();
     const unsigned diagonals = is_zero(read_scalar<T>(params.alpha)) ? 0 : params.diagonals;
     T sum{};
-    CX_UNROLL_4
-    for (unsigned diagonal = thread_index() / CX_BAND_SUM_OUTPUTS; diagonal < diagonals; diagonal += team) {
-        const int64_t below = int64_t{diagonal} - params.tiles_above;
-        const auto part = [&](bool is_used, int64_t tile_column, bool turned) {
-            return is_used ? load_element(partials_of<T>(params, tile_column * params.diagonals + diagonal, turned) +
-                                          output % CX_BAND_TILE)
-                           : T{};
-        };
-        sum = sum + (part(params.plain && own >= below && own - below <= across, own - below, false) +
-                     part(params.turned && own + below >= 0 && own + below <= down, own, true));
+    CX_ROLLED
+    for (unsigned first = thread_index() / CX_BAND_SUM_OUTPUTS; first < diagonals; first += batch * team) {
+        T parts[2 * batch];
+        CX_UNROLL
+        for (int e = 0; e < 2 * batch; e++) {
+            const bool turned = e % 2;
+            const int64_t diagonal = first + e / 2 * team, below = diagonal - params.tiles_above,
+                          other = turned ? own + below : own - below;
+            const bool is_used = (turned ? params.turned : params.plain) & (diagonal < diagonals) & (other >= 0) &
+                                 (other <= (turned ? down : across));
+            parts[e] = load_if<true>(is_used,
+                                     advanced(partials, (2 * ((turned ? own : other) * diagonals + diagonal) + turned) *
+                                                            int64_t{sizeof(T[CX_BAND_TILE])}));
+        }
+        CX_UNROLL
+        for (const T &part : parts)
+            sum = sum + part;
     }
     write_outputs<T>(params, sum, log2_of(CX_BAND_SUM_OUTPUTS), nullptr);
 }

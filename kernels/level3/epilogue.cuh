@@ -27,6 +27,13 @@ struct Patch {
     unsigned block, blocks;
 };
 
+// Whether the triangle has none of the elements in these ranges, which include their ends.
+CX_DEVICE bool is_outside(const cx_epilogue &epilogue, int64_t first_row, int64_t last_row, int64_t first_column,
+                          int64_t last_column) {
+    return epilogue.triangle == CX_LOWER ? last_row < first_column
+                                         : epilogue.triangle == CX_UPPER && first_row > last_column;
+}
+
 // Build it after the wait.
 template <typename Result>
 struct Epilogue {
@@ -40,7 +47,7 @@ struct Epilogue {
         : params(given), alpha(conjugate_if(given.conjugates_alpha, read(given.alpha))), beta(read(given.beta)) {}
 
     static CX_DEVICE bool skips(const cx_epilogue &given, const Patch &patch) {
-        return takes_triangles && is_outside(given.extras, patch.first_row, patch.first_row + patch.rows - 1,
+        return takes_triangles && is_outside(given, patch.first_row, patch.first_row + patch.rows - 1,
                                              patch.first_column, patch.first_column + patch.columns - 1);
     }
 
@@ -66,7 +73,8 @@ struct Epilogue {
     CX_DEVICE void write_element(const Place &at, Sum sum) const {
         with_type([&](auto type) {
             auto *address = element_at<decltype(type)>(params.c, at);
-            params.has_extras ? write_with_extras<false>(address, at, {sum}) : write<false>(address, {sum});
+            params.has_extras ? write_with_extras<false>(address, at, {sum})
+                              : write_one(address, at.row, at.column, sum);
         });
     }
 
@@ -84,13 +92,15 @@ struct Epilogue {
                     if (params.has_extras)
                         write_with_extras<packed>(address, {corner.item, corner.row + row, corner.column + column},
                                                   sums);
+                    else if constexpr (packed)
+                        write<true>(address, sums);
                     else
-                        write<packed>(address, sums);
+                        write_one(address, corner.row + row, corner.column + column, sums.at[0]);
                 });
             };
             if (has_aligned_lines(first, params.c.row_step, params.c.column_step) &&
                 patch.rows % Pack<V, true>::size == 0 &&
-                (!params.has_extras || (extras_are_aligned<V>(corner) && !meets_diagonal(patch))))
+                (params.has_extras ? extras_are_aligned<V>(corner) : !meets_diagonal(patch)))
                 write_runs(std::true_type{});
             else
                 write_runs(std::false_type{});
@@ -141,8 +151,22 @@ struct Epilogue {
             return read_scalar<Result>(scalar);
     }
 
+    // Only without extras.
+    template <typename V>
+    CX_DEVICE void write_one(V *address, int64_t row, int64_t column, Sum sum) const {
+        if (takes_triangles && is_outside(params, row, row, column, column))
+            return;
+        if constexpr (is_complex<Result>) {
+            if (params.has_real_diagonal && row == column) {
+                *address = {(alpha * sum).re + (reads_c() ? beta.re * address->re : 0), 0};
+                return;
+            }
+        }
+        write<false>(address, {sum});
+    }
+
     CX_DEVICE bool meets_diagonal(const Patch &patch) const {
-        return takes_triangles && params.extras.triangle && patch.first_row < patch.first_column + patch.columns &&
+        return takes_triangles && params.triangle && patch.first_row < patch.first_column + patch.columns &&
                patch.first_column < patch.first_row + patch.rows;
     }
 
@@ -164,16 +188,6 @@ struct Epilogue {
     template <bool Packed, typename V>
     CX_DEVICE void write_with_extras(V *address, const Place &at, typename Pack<V, Packed>::Wide sums) const {
         [[maybe_unused]] const ExtraSteps<Result, V, Packed> steps{params.extras, at};
-        if constexpr (takes_triangles && !Packed) {
-            if (is_outside(params.extras, at.row, at.row, at.column, at.column))
-                return;
-        }
-        if constexpr (is_complex<Result> && !Packed) {
-            if (params.extras.has_real_diagonal && at.row == at.column) {
-                *address = {(alpha * sums.at[0]).re + (reads_c() ? beta.re * address->re : 0), 0};
-                return;
-            }
-        }
         if constexpr (is_fp8<Result>)
             steps.scale(sums);
         sums = combined<Packed>(sums, reads_c() ? element_at<const V>(params.extras.source, at) : address);

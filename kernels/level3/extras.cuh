@@ -23,13 +23,6 @@ CX_DEVICE bool has_mask(const cx_extras &extras) {
     return extras.activation == CX_RELU || extras.activation == CX_RELU_SLOPE;
 }
 
-// Whether the triangle has none of the elements in these ranges, which include their ends.
-CX_DEVICE bool is_outside(const cx_extras &extras, int64_t first_row, int64_t last_row, int64_t first_column,
-                          int64_t last_column) {
-    return extras.triangle == CX_LOWER ? last_row < first_column
-                                       : extras.triangle == CX_UPPER && first_row > last_column;
-}
-
 // V is c's type. A packed run starts at a multiple of its size.
 template <typename Result, typename V, bool Packed>
 struct ExtraSteps {

@@ -18,8 +18,8 @@ split_sum_kernel(const cx_split_sum_params params) {
     admit_successor();
     const Epilogue<Result> epilogue(params.epilogue);
 
-    const bool is_wanted = output < params.outputs && !is_outside(params.epilogue.extras, column.remainder,
-                                                                  column.remainder, column.quotient, column.quotient);
+    const bool is_wanted = output < params.outputs && !is_outside(params.epilogue, column.remainder, column.remainder,
+                                                                  column.quotient, column.quotient);
     Sum sum{};
     CX_ROLLED
     for (unsigned split = member; is_wanted && split < params.splits; split += batch * team) {

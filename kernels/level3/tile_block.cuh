@@ -12,20 +12,25 @@ struct TileBlock {
     static constexpr int step_depth = CX_STEP_DEPTH(sizeof(T));
 
     const cx_tile_params &params;
-    unsigned split, slices;
+    unsigned split, first_slice, slices;
     int last_depth;
     Patch patch;
     int warp_row, warp_column, warp_layer;
 
     CX_DEVICE explicit TileBlock(const cx_tile_params &given) : params(given) {
         const Division block = divide(block_index(), params.splits);
-        const TilePlace place(params.tiling, block.quotient);
+        const TilePlace place(params.tiling, params.last_tile ? params.last_tile - block.quotient : block.quotient);
         const int rows = Warp::rows << params.warps_down_log2, columns = Warp::columns << params.warps_across_log2;
         const int64_t first_row = int64_t{place.down} * rows, first_column = int64_t{place.across} * columns;
         split = block.remainder;
         const bool is_last = split + 1 == params.splits.value;
         slices = is_last ? params.last_split_slices : params.split_slices;
         last_depth = is_last ? params.last_depth : 1 << params.depth_log2;
+        first_slice = split * params.split_slices;
+        if constexpr (Epilogue<typename Warp::Kind::Result>::takes_triangles) {
+            skip_zeros(params.product.a, first_row, rows);
+            skip_zeros(params.product.b, first_column, columns);
+        }
         patch = {place.item,
                  first_row,
                  first_column,
@@ -42,6 +47,18 @@ struct TileBlock {
         warp_layer = warp >> (params.warps_down_log2 + params.warps_across_log2);
     }
 
+    // Only where k is not split.
+    CX_DEVICE void skip_zeros(const cx_matrix &input, int64_t first, int size) {
+        if (input.nonzero_part == CX_UPPER) {
+            first_slice = static_cast<unsigned>(first >> params.depth_log2);
+            slices -= first_slice;
+        } else if (const auto needed = static_cast<unsigned>((first + size - 1) >> params.depth_log2) + 1;
+                   input.nonzero_part == CX_LOWER && needed < slices) {
+            slices = needed;
+            last_depth = 1 << params.depth_log2;
+        }
+    }
+
     // Such a block has only to wait for its predecessor.
     CX_DEVICE bool is_idle() const {
         return Epilogue<typename Warp::Kind::Result>::skips(params.product.epilogue, patch);
@@ -49,7 +66,7 @@ struct TileBlock {
 
     CX_DEVICE int depth_of(unsigned slice) const { return slice + 1 == slices ? last_depth : 1 << params.depth_log2; }
 
-    CX_DEVICE int64_t first_k() const { return int64_t{split} * params.split_slices << params.depth_log2; }
+    CX_DEVICE int64_t first_k() const { return int64_t{first_slice} << params.depth_log2; }
 
     // The operands' rows_at gives the rows that a warp multiplies in the step at some k.
     template <typename A, typename B>
@@ -131,11 +148,11 @@ constexpr int warp_sum_bytes = Rows *Columns *(std::is_same_v<Multiplied, double
                  CX_RESIDENT_WARPS((warp_sum_bytes<__VA_ARGS__>)) / CX_BLOCK_WARPS((warp_sum_bytes<__VA_ARGS__>)))
 
 // Host side: calls select(rows, columns) with these as integral_constants. Null if the sums would be too many.
-template <typename Kind, typename Multiplied, typename Select>
+template <typename Kind, typename Multiplied, bool Boxed = false, typename Select>
 const void *select_warp_tile(int rows, int columns, Select select) {
     const auto if_fitting = [&](auto tile_rows, auto tile_columns) -> const void * {
         if constexpr (warp_sum_bytes<Kind, Multiplied, tile_rows, tile_columns> <=
-                      CX_MOST_WARP_SUM_BYTES(is_complex<typename Kind::Sum>))
+                      CX_MOST_WARP_SUM_BYTES(is_complex<typename Kind::Sum> && !(Boxed && tile_rows == CX_WARP_ROWS)))
             return select(tile_rows, tile_columns);
         else
             return nullptr;

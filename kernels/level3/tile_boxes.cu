@@ -154,7 +154,7 @@ boxed_tile_kernel([[maybe_unused]] const CX_IN_PLACE cx_boxed_tile_params params
 
 template <typename Kind>
 const void *boxed_tile_entry(int rows, int columns) {
-    return select_warp_tile<Kind, double>(rows, columns, [](auto tile_rows, auto tile_columns) {
+    return select_warp_tile<Kind, double, true>(rows, columns, [](auto tile_rows, auto tile_columns) {
         return kernel_entry<boxed_tile_kernel<Kind, tile_rows, tile_columns>>();
     });
 }

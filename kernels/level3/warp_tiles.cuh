@@ -56,6 +56,14 @@ struct CoreTile {
     }
 };
 
+// By its bit, since arithmetic on doubles would wait for the tensor cores' turn.
+template <typename R>
+CX_DEVICE R negated_if(bool negates, R value) {
+    auto words = bit_cast<Values<uint32_t, sizeof(R) / 4>>(value);
+    words.at[sizeof(R) / 4 - 1] ^= negates ? 1U << 31 : 0;
+    return bit_cast<R>(words);
+}
+
 // `Multiplied` is what the tensor cores take: the inputs' own type, half for fp8, float for TF32, or double.
 template <typename KindOfProduct, typename Multiplied, int Rows, int Columns>
 struct TensorTile {
@@ -101,9 +109,9 @@ struct TensorTile {
                     elements.at[e] = e ? *element_of_lane<T>(from, row_of(quarter), half_of(quarter), e) : *first;
                 fragment.words[0][quarter] = bit_cast<Word>(elements);
             } else if constexpr (is_complex<T>) {
-                const T element = conjugate_if(from.conjugate, bit_cast<T>(run_at<2>(&first->re)));
+                const T element = bit_cast<T>(run_at<2>(&first->re));
                 fragment.words[0][quarter] = element.re;
-                fragment.words[1][quarter] = element.im;
+                fragment.words[1][quarter] = negated_if(from.conjugate, element.im);
             } else if constexpr (in_doubles) {
                 fragment.words[0][quarter] = *first;
             } else {
@@ -150,7 +158,7 @@ struct TensorTile {
                 add(1, 1, 0);
                 CX_UNROLL
                 for (Word &word : left.words[1])
-                    word = -word;
+                    word = negated_if(true, word);
                 add(0, 1, 1);
             }
         }

@@ -5,8 +5,7 @@
 #include "x/blas.h"
 
 #define CX_SERVE(routine, tag, ...)                                                                                    \
-    cx_serve_blas(CX_BLAS_##routine, handle,                                                                           \
-                  &(cx_arguments){.type = (tag), .has_short_index = sizeof(CX_INDEX) == 4, __VA_ARGS__})
+    CX_SERVE_BLAS(CX_BLAS_##routine, .type = (tag), .has_short_index = sizeof(CX_INDEX) == 4, __VA_ARGS__)
 #define CX_SERVE_TYPED(routine, signature, letter) CX_SERVE(routine, CX_TAG_##letter, signature(CX_GATHERED, , , ))
 
 /* An Ex form takes the types for which `fits` holds, computed in the usual type for `computed`. */

@@ -62,6 +62,10 @@ static inline bool cx_accepts_result(const cx_call *call, const void *result, cu
 /* Fails with ALLOC_FAILED if there is no memory. Cuts what it takes from the call's workspace. */
 cublasStatus_t cx_need_temporary(cx_call *call, size_t bytes, cx_temporary *taken);
 
+static inline void *cx_element_after(const void *first, size_t index, cudaDataType type) {
+    return (char *)first + index * cx_size_of(type);
+}
+
 /* The address of element 0: with a negative increment, the highest one. */
 static inline void *cx_first_element(const void *vector, cudaDataType type, int64_t n, int64_t increment) {
     return (char *)vector + (increment < 0 ? (1 - n) * increment * (int64_t)cx_size_of(type) : 0);

@@ -78,8 +78,9 @@ double cx_load_real(const void *value, cudaDataType type) {
 void cx_store_result(void *result, cudaDataType type, const double *parts) {
     if (CUBLASX_IS_NARROW(type))
         memcpy(result, &(uint64_t){narrow_bits((float)parts[0], type)}, cx_size_of(type));
-    else if (cx_types[type].part_bytes == sizeof(float))
-        memcpy(result, (float[]){(float)parts[0], (float)parts[type == CUDA_C_32F]}, cx_size_of(type));
+    else if (cx_real_type(type) == CUDA_R_32F)
+        memcpy(result, (float[]){(float)parts[0], (float)parts[type == CUDA_C_32F]},
+               sizeof(float) << (type == CUDA_C_32F));
     else
-        memcpy(result, parts, cx_size_of(type));
+        memcpy(result, parts, sizeof(double) << (type == CUDA_C_64F));
 }

@@ -168,8 +168,13 @@ static cublasStatus_t enter_own(const char *function, cublasHandle_t handle, con
 }
 
 cublasStatus_t cx_keep_setting(const char *function, cublasHandle_t handle, cx_handle_setting setting, intptr_t value) {
-    const bool is_count = setting == CX_SM_COUNT || setting == CX_MOST_MANTISSA_BITS;
-    const cublasStatus_t status = enter_own(function, handle, is_count && value < 0 ? "the count is negative" : NULL);
+    cx_context *context = NULL;
+    const intptr_t most = setting == CX_SM_COUNT && !cx_current_context(&context) ? context->device.multiprocessors
+                          : setting == CX_EMULATION_STRATEGY                      ? 2
+                          : setting == CX_MANTISSA_CONTROL                        ? 1
+                                                                                  : INT32_MAX;
+    const bool is_good = setting >= CX_MANTISSA_OFFSET || (value >= 0 && value <= most);
+    const cublasStatus_t status = enter_own(function, handle, is_good ? NULL : "the value is out of range");
     if (!status)
         handle->settings[setting] = value;
     return status;

@@ -18,7 +18,7 @@ typedef enum {
     CX_SPECIAL_VALUES,
     CX_MANTISSA_CONTROL,
     CX_MOST_MANTISSA_BITS,
-    CX_MANTISSA_OFFSET,
+    CX_MANTISSA_OFFSET, /* from here on, any value is good */
     CX_MANTISSA_COUNTER,
     CX_ENVIRONMENT_MODE,
     CX_SETTING_COUNT

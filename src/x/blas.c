@@ -25,30 +25,30 @@ static const struct route {
     ROUTE(rotg, cx_rotg, 0, true),
     ROUTE(rotm, cx_rotm, 0, true),
     ROUTE(rotmg, cx_rotmg, 0, true),
-    ROUTE(gbmv, cx_band_product, CX_BANDED, false),
-    ROUTE(symv, cx_band_product, SYMMETRIC, false),
-    ROUTE(hemv, cx_band_product, HERMITIAN, false),
-    ROUTE(sbmv, cx_band_product, SYMMETRIC | CX_BANDED, false),
-    ROUTE(hbmv, cx_band_product, HERMITIAN | CX_BANDED, false),
-    ROUTE(spmv, cx_band_product, SYMMETRIC | CX_PACKED, false),
-    ROUTE(hpmv, cx_band_product, HERMITIAN | CX_PACKED, false),
-    ROUTE(ger, cx_rank_update, CX_HAS_SECOND, false),
-    ROUTE(geru, cx_rank_update, CX_HAS_SECOND, false),
-    ROUTE(gerc, cx_rank_update, CX_HAS_SECOND | CX_CONJUGATES, false),
-    ROUTE(syr, cx_rank_update, SYMMETRIC, false),
-    ROUTE(her, cx_rank_update, HERMITIAN | CX_REAL_ALPHA, false),
-    ROUTE(syr2, cx_rank_update, SYMMETRIC | RANK_TWO, false),
-    ROUTE(her2, cx_rank_update, HERMITIAN | RANK_TWO, false),
-    ROUTE(spr, cx_rank_update, SYMMETRIC | CX_PACKED, false),
-    ROUTE(hpr, cx_rank_update, HERMITIAN | CX_REAL_ALPHA | CX_PACKED, false),
-    ROUTE(spr2, cx_rank_update, SYMMETRIC | RANK_TWO | CX_PACKED, false),
-    ROUTE(hpr2, cx_rank_update, HERMITIAN | RANK_TWO | CX_PACKED, false),
-    ROUTE(trmv, cx_band_product, CX_TRIANGULAR, false),
-    ROUTE(tbmv, cx_band_product, CX_TRIANGULAR | CX_BANDED, false),
-    ROUTE(tpmv, cx_band_product, CX_TRIANGULAR | CX_PACKED, false),
-    ROUTE(trsv, cx_band_solution, CX_TRIANGULAR, false),
-    ROUTE(tbsv, cx_band_solution, CX_TRIANGULAR | CX_BANDED, false),
-    ROUTE(tpsv, cx_band_solution, CX_TRIANGULAR | CX_PACKED, false),
+    ROUTE(gbmv, cx_band_product, CX_BANDED, true),
+    ROUTE(symv, cx_band_product, SYMMETRIC, true),
+    ROUTE(hemv, cx_band_product, HERMITIAN, true),
+    ROUTE(sbmv, cx_band_product, SYMMETRIC | CX_BANDED, true),
+    ROUTE(hbmv, cx_band_product, HERMITIAN | CX_BANDED, true),
+    ROUTE(spmv, cx_band_product, SYMMETRIC | CX_PACKED, true),
+    ROUTE(hpmv, cx_band_product, HERMITIAN | CX_PACKED, true),
+    ROUTE(ger, cx_rank_update, CX_HAS_SECOND, true),
+    ROUTE(geru, cx_rank_update, CX_HAS_SECOND, true),
+    ROUTE(gerc, cx_rank_update, CX_HAS_SECOND | CX_CONJUGATES, true),
+    ROUTE(syr, cx_rank_update, SYMMETRIC, true),
+    ROUTE(her, cx_rank_update, HERMITIAN | CX_REAL_ALPHA, true),
+    ROUTE(syr2, cx_rank_update, SYMMETRIC | RANK_TWO, true),
+    ROUTE(her2, cx_rank_update, HERMITIAN | RANK_TWO, true),
+    ROUTE(spr, cx_rank_update, SYMMETRIC | CX_PACKED, true),
+    ROUTE(hpr, cx_rank_update, HERMITIAN | CX_REAL_ALPHA | CX_PACKED, true),
+    ROUTE(spr2, cx_rank_update, SYMMETRIC | RANK_TWO | CX_PACKED, true),
+    ROUTE(hpr2, cx_rank_update, HERMITIAN | RANK_TWO | CX_PACKED, true),
+    ROUTE(trmv, cx_band_product, CX_TRIANGULAR, true),
+    ROUTE(tbmv, cx_band_product, CX_TRIANGULAR | CX_BANDED, true),
+    ROUTE(tpmv, cx_band_product, CX_TRIANGULAR | CX_PACKED, true),
+    ROUTE(trsv, cx_band_solution, CX_TRIANGULAR, true),
+    ROUTE(tbsv, cx_band_solution, CX_TRIANGULAR | CX_BANDED, true),
+    ROUTE(tpsv, cx_band_solution, CX_TRIANGULAR | CX_PACKED, true),
     ROUTE(symm, cx_symm, SYMMETRIC, false),
     ROUTE(hemm, cx_symm, HERMITIAN, false),
     ROUTE(syrk, cx_syrk, SYMMETRIC, false),
@@ -58,28 +58,29 @@ static const struct route {
     ROUTE(syrkx, cx_syrk, SYMMETRIC | CX_HAS_SECOND, false),
     ROUTE(herkx, cx_syrk, HERMITIAN | CX_HAS_SECOND, false),
     ROUTE(trmm, cx_trmm, CX_TRIANGULAR, false),
-    ROUTE(dgmm, cx_dgmm, 0, false),
-    ROUTE(tpttr, cx_repacking, CX_TRIANGULAR | CX_PACKED, false),
-    ROUTE(trttp, cx_repacking, CX_TRIANGULAR, false),
+    ROUTE(dgmm, cx_dgmm, 0, true),
+    ROUTE(tpttr, cx_repacking, CX_TRIANGULAR | CX_PACKED, true),
+    ROUTE(trttp, cx_repacking, CX_TRIANGULAR, true),
     ROUTE(getrf_batched, cx_getrf, 0, false),
     ROUTE(getrs_batched, cx_getrs, 0, false),
     ROUTE(getri_batched, cx_getri, 0, false),
-    ROUTE(matinv_batched, cx_matinv, 0, false),
-    ROUTE(geqrf_batched, cx_geqrf, 0, false),
-    ROUTE(gels_batched, cx_gels, 0, false),
+    ROUTE(matinv_batched, cx_matinv, 0, true),
+    ROUTE(geqrf_batched, cx_geqrf, 0, true),
+    ROUTE(gels_batched, cx_gels, 0, true),
 };
 
 static cublasStatus_t check_type(cx_blas_id routine, cudaDataType type) {
-#define FITS(routine, x_name, signature, rule) rule(type),
-    const bool fits[] = {CUBLASX_BLAS_ROUTINES_(FITS)};
-    return fits[routine] ? CUBLAS_STATUS_SUCCESS
-                         : cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: type is %s, which this routine does not take",
-                                   routes[routine].name, cx_type_name(type));
+#define FITS(listed, x_name, signature, rule) (routine == CX_BLAS_##listed && rule(type)) ||
+    return CUBLASX_BLAS_ROUTINES_(FITS) false
+               ? CUBLAS_STATUS_SUCCESS
+               : cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: type is %s, which this routine does not take",
+                         routes[routine].name, cx_type_name(type));
 }
 
 /* Good calls on which cuBLAS 13.1 crashes, errs or refuses: complex numbers aligned only like their parts; a result in
- * device memory in host pointer mode; trmm with alpha = 0, where it still reads A and B; a factorisation without infos,
- * or without pivots, where it does not report a zero one; and an inverse of order over 32. */
+ * device memory in host pointer mode; alpha = 0, where some routines still read their inputs; a factorisation without
+ * infos, or without pivots, where it does not report a zero one; a batched solution in device pointer mode; and an
+ * inverse of order over 32. */
 static bool would_defeat_cublas(const cx_call *call, cx_blas_id routine, const cx_arguments *given) {
     const bool has_real_alpha = routes[routine].traits & CX_REAL_ALPHA,
                has_real_beta = routes[routine].family == &cx_syrk && routes[routine].traits & CX_CONJUGATES;
@@ -89,8 +90,10 @@ static bool would_defeat_cublas(const cx_call *call, cx_blas_id routine, const c
                                 (has_real_beta ? 0 : (uintptr_t)given->beta);
     return (routine < CX_BLAS_getrf_batched && addresses % cx_size_of(given->type)) ||
            (given->result && !call->device_scalars && cx_is_device_only(given->result)) ||
-           (routine == CX_BLAS_trmm && given->m && given->n && cx_is_known_zero(call, given->alpha, given->type)) ||
+           (given->alpha && !call->device_scalars && !cx_is_device_only(given->alpha) &&
+            cx_is_zero(given->alpha, has_real_alpha ? cx_real_type(given->type) : given->type)) ||
            (routine == CX_BLAS_getrf_batched && !(given->infos && given->pivots)) ||
+           ((routine == CX_BLAS_getrs_batched || routine == CX_BLAS_gels_batched) && call->device_scalars) ||
            (routine == CX_BLAS_matinv_batched && given->n > CX_WARP);
 }
 
@@ -105,7 +108,7 @@ static void log_call(const cx_call *call, const cx_arguments *given, const char 
                call->device_scalars ? "device" : "host", server);
 }
 
-cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, cx_arguments *given) {
+CX_FLAT cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, cx_arguments *given) {
     const struct route *route = &routes[routine];
     given->traits = route->traits;
     const cx_backend *backend = cx_choose_backend(0);
@@ -131,6 +134,13 @@ cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, cx_argum
     return status ? status : route->family->run(&call, given);
 }
 
+CX_FLAT bool cx_may_rotate_at_once(cublasHandle_t handle) {
+    const cx_backend *backend = cx_choose_backend(0);
+    cx_call call = {.routine = "rotg"};
+    return backend && !backend->vendor && !cx_read_handle(backend, handle, &call) && !call.device_scalars &&
+           !cx_logs(CX_LOG_CALLS);
+}
+
 cublasStatus_t cx_blas_backend(const char *name, cudaDataType type, cublasx_backend *served_by) {
     cx_blas_id routine = 0;
     while (strcmp(routes[routine].name, name) != 0) {
@@ -151,6 +161,6 @@ cublasStatus_t cx_blas_backend(const char *name, cudaDataType type, cublasx_back
 #define EXPORT(routine, x_name, signature, rule)                                                                       \
     cublasStatus_t cublasx_##routine(cublasHandle_t handle signature(CUBLASX_PARAMETER_, int64_t, void, void),         \
                                      cudaDataType type) {                                                              \
-        return cx_serve_blas(CX_BLAS_##routine, handle, &(cx_arguments){signature(CX_GATHERED, , , ).type = type});    \
+        return CX_SERVE_BLAS(CX_BLAS_##routine, signature(CX_GATHERED, , , ).type = type);                             \
     }
 CUBLASX_BLAS_ROUTINES_(EXPORT)

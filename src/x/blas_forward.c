@@ -8,7 +8,7 @@
                                                               #function),                                              \
                                 true));
 
-bool cx_forward_blas(cx_forwarding *to, cx_blas_id routine, const cx_arguments *given) {
+CX_RARE bool cx_forward_blas(cx_forwarding *to, cx_blas_id routine, const cx_arguments *given) {
     if (given->has_int8_inputs || (given->has_short_index && (routine == CX_BLAS_iamax || routine == CX_BLAS_iamin)))
         return false;
     switch (CX_ROW_KEY(routine, given->type)) {

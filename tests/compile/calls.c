@@ -67,10 +67,10 @@ extern int32_t *i32;
 #define PRODUCTS(v, f, b)                                                                                              \
     (X(f##mv, CUT, 1, v, v, 1, v, 1, v, v, 1) || X(b##bmv, CUT, 1, 1, v, v, 1, v, 1, v, v, 1) ||                       \
      X(b##pmv, CUT, 1, v, v, v, 1, v, v, 1) || X(f##mm, CUBLAS_SIDE_LEFT, CUT, 1, 1, v, v, 1, v, 1, v, v, 1))
-#define UPDATES(v, r, f, b)                                                                                            \
-    (X(f##r, CUT, 1, r, v, 1, v, 1) || X(b##pr, CUT, 1, r, v, 1, v) || X(f##r2, CUT, 1, v, v, 1, v, 1, v, 1) ||        \
-     X(b##pr2, CUT, 1, v, v, 1, v, 1, v) || X(f##rk, CUT, PLAIN, 1, 1, r, v, 1, r, v, 1) ||                            \
-     X(f##r2k, CUT, PLAIN, 1, 1, v, v, 1, v, 1, r, v, 1) || X(f##rkx, CUT, PLAIN, 1, 1, v, v, 1, v, 1, r, v, 1))
+#define UPDATES(v, real, f, b)                                                                                         \
+    (X(f##r, CUT, 1, real, v, 1, v, 1) || X(b##pr, CUT, 1, real, v, 1, v) || X(f##r2, CUT, 1, v, v, 1, v, 1, v, 1) ||  \
+     X(b##pr2, CUT, 1, v, v, 1, v, 1, v) || X(f##rk, CUT, PLAIN, 1, 1, real, v, 1, real, v, 1) ||                      \
+     X(f##r2k, CUT, PLAIN, 1, 1, v, v, 1, v, 1, real, v, 1) || X(f##rkx, CUT, PLAIN, 1, 1, v, v, 1, v, 1, real, v, 1))
 #define TRIANGLES(v, kind)                                                                                             \
     (X(tr##kind, SHAPE, 1, v, 1, v, 1) || X(tb##kind, SHAPE, 1, 1, v, 1, v, 1) || X(tp##kind, SHAPE, 1, v, v, 1))
 #define FACTORS(v)                                                                                                     \

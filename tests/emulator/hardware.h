@@ -56,6 +56,15 @@ unsigned cluster_index();
 void sync_cluster();
 const void *in_block(const void *shared, unsigned rank);
 
+inline bool any_in_block(bool holds) {
+    CX_SHARED(bool, any, 1);
+    sync_block();
+    *any = false;
+    sync_block();
+    *any |= holds;
+    sync_block();
+    return *any;
+}
 inline void sync_warp() {
     shuffle_xor(0, 0);
 }
@@ -83,6 +92,14 @@ Word32 afresh(Word32 value) {
 template <typename T>
 T load_element(const T *address) {
     return *address;
+}
+template <int Count>
+void load_words_if(bool wanted, const void *address, uint32_t *words) {
+    struct alignas(Count * sizeof(uint32_t)) Words {
+        uint32_t at[Count];
+    };
+    for (int w = 0; wanted && w < Count; w++)
+        words[w] = static_cast<const Words *>(address)->at[w];
 }
 template <typename Word>
 Word load_coherent(const Word *address) {

@@ -3,6 +3,10 @@
 
 #define FACADES "$BUILD/lib/cublasx"
 
+TEST(the_table_of_served_names_is_current) {
+    run("python3 -B $SOURCE/symbols/served.py | diff - $SOURCE/docs/served.md");
+}
+
 TEST(each_facade_exports_its_part_of_the_list) {
     run("for major in 12 13; do for library in cublas cublasLt; do"
         "  nm -D --defined-only " FACADES
@@ -76,6 +80,7 @@ TEST(a_stub_returns_what_its_signature_allows) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_SANDBOX(the_table_of_served_names_is_current),
         IN_SANDBOX(each_facade_exports_its_part_of_the_list),
         IN_SANDBOX(a_program_whose_cublas_is_gone_starts_by_every_route),
         IN_SANDBOX(a_program_is_told_its_own_version_whatever_serves_it),

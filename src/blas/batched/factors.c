@@ -6,7 +6,14 @@
 #include "report/report.h"
 
 /* A pivot's row is kept in a float. */
-enum { LARGEST_SIZE = 1 << 24, THREAD_ELEMENTS = 16, LEAST_THREADS = 4 * CX_WARP, LARGEST_SUBSTITUTED_ORDER = 64 };
+enum {
+    LARGEST_SIZE = 1 << 24,
+    THREAD_ELEMENTS = 64,
+    FEW_ELEMENTS = 16,
+    FILLING_THREADS = 1024,
+    LEAST_THREADS = 4 * CX_WARP,
+    LARGEST_SUBSTITUTED_ORDER = 64
+};
 
 static cx_matrix items_of(const void *addresses, int64_t ld) {
     return (cx_matrix){addresses, .row_step = 1, .column_step = ld, .indirect = true};
@@ -98,6 +105,11 @@ static int64_t width_of(const cx_factor_params *params) {
 static cx_grid shape_teams(const cx_call *call, cudaDataType type, cx_factor_params *params) {
     const int64_t width = width_of(params), bytes = (params->m | 1) * width * (int64_t)cx_size_of(type);
     params->lanes_log2 = (uint8_t)cx_log2_above(cx_min(params->m, CX_WARP));
+    /* A step's shuffles cost more than a tiny item's arithmetic, so once the GPU is full, fewer lanes do better. */
+    while (params->lanes_log2 && params->m * width <= FEW_ELEMENTS << (params->lanes_log2 - 1) &&
+           (int64_t)params->batch << params->lanes_log2 >
+               (int64_t)call->queue.context->device.multiprocessors * FILLING_THREADS)
+        params->lanes_log2--;
     params->team_log2 =
         (uint8_t)cx_max(params->lanes_log2, cx_log2_above(cx_min(params->m * width / THREAD_ELEMENTS, CX_THREADS)));
     const int64_t team = 1 << params->team_log2, threads = team > CX_WARP ? team : LEAST_THREADS,
@@ -109,7 +121,7 @@ static cx_grid shape_teams(const cx_call *call, cudaDataType type, cx_factor_par
 
 static cublasStatus_t launch_lu(const cx_call *call, cudaDataType type, cx_factor_params params) {
     const cx_grid grid = shape_teams(call, type, &params);
-    return cx_launch_grid(&call->queue, (grid.shared_bytes ? cx_shared_lu_kernel : cx_lu_kernel)(type), &params, grid);
+    return cx_launch_grid(&call->queue, cx_lu_kernel(type, grid.shared_bytes), &params, grid);
 }
 
 /* Sets `substitutes` unless trsm is the better way. */
@@ -204,8 +216,7 @@ static cublasStatus_t run_geqrf(const cx_call *call, const cx_arguments *given) 
     cx_factor_params params = params_of(given, given->m, given->nrhs);
     params.factorises = true;
     const cx_grid grid = shape_teams(call, given->type, &params);
-    return cx_launch_grid(&call->queue, (grid.shared_bytes ? cx_shared_qr_kernel : cx_qr_kernel)(given->type), &params,
-                          grid);
+    return cx_launch_grid(&call->queue, cx_qr_kernel(given->type, grid.shared_bytes), &params, grid);
 }
 
 static cublasStatus_t run_gels(const cx_call *call, const cx_arguments *given) {

@@ -44,10 +44,13 @@ bool cx_accepts_band(const cx_call *call, const char *name, const cx_arguments *
                              given->traits & CX_PACKED ? rows / 2 : ld);
 }
 
-cublasStatus_t cx_map_band(const cx_call *call, const void *kernel, cudaDataType type, cx_band_map_params *params) {
+cublasStatus_t cx_map_band(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
+                           cx_band_map_params *params) {
     params->lanes_log2 = (uint8_t)cx_log2_above(cx_min(params->target.rows, CX_THREADS));
     params->row_tiles = (uint32_t)cx_shift_up(params->target.rows, params->lanes_log2);
     const int64_t columns = (int64_t)CX_MAP_COLUMNS(cx_size_of(type)) * CX_THREADS >> params->lanes_log2;
-    return cx_launch(&call->queue, kernel, params,
+    const uintptr_t addresses = (uintptr_t)params->target.address | (uintptr_t)params->source.address |
+                                (uintptr_t)params->x.address | (uintptr_t)params->y.address;
+    return cx_launch(&call->queue, kernel(type, addresses % cx_size_of(type) == 0), params,
                      (uint32_t)(params->row_tiles * cx_divide_up(params->target.columns, columns)));
 }

@@ -3,6 +3,7 @@
 #define CUBLASX_LEVEL2_BANDS_H
 
 #include "blas/arguments.h"
+#include "blas/level1.h"
 #include "blas/shapes.h"
 #include "level2.h"
 
@@ -28,6 +29,7 @@ static inline cx_vector cx_vector_of(const void *address, cudaDataType type, int
 }
 
 /* `params` has all but the launch's shape. */
-cublasStatus_t cx_map_band(const cx_call *call, const void *kernel, cudaDataType type, cx_band_map_params *params);
+cublasStatus_t cx_map_band(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
+                           cx_band_map_params *params);
 
 #endif

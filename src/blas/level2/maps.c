@@ -32,7 +32,7 @@ static cublasStatus_t run_update(const cx_call *call, const cx_arguments *given)
             (given->traits & CX_REAL_ALPHA ? cx_real_scalar_from : cx_scalar_from)(call, given->alpha, given->type),
         .conjugates = given->traits & CX_CONJUGATES,
         .mirrors = given->traits & CX_RANK_TWO};
-    return cx_map_band(call, cx_rank_update_kernel(given->type), given->type, &params);
+    return cx_map_band(call, cx_rank_update_kernel, given->type, &params);
 }
 
 static int64_t diagonal_length(const cx_arguments *given) {
@@ -56,7 +56,7 @@ static cublasStatus_t run_dgmm(const cx_call *call, const cx_arguments *given) {
     cx_band_map_params params = {cx_band_of(given, given->C, given->ldc), cx_band_of(given, given->A, given->lda),
                                  cx_vector_of(given->x, given->type, diagonal_length(given), given->incx),
                                  .by_columns = given->side == CUBLAS_SIDE_RIGHT};
-    return cx_map_band(call, cx_dgmm_kernel(given->type), given->type, &params);
+    return cx_map_band(call, cx_dgmm_kernel, given->type, &params);
 }
 
 /* The traits are A's, and C is stored the other way. */
@@ -80,7 +80,7 @@ static cublasStatus_t run_repacking(const cx_call *call, const cx_arguments *giv
     const cx_arguments of_c = stored_otherwise(*given);
     cx_band_map_params params = {.target = cx_band_of(&of_c, given->C, given->ldc),
                                  .source = cx_band_of(given, given->A, given->lda)};
-    return cx_map_band(call, cx_band_copy_kernel(given->type), given->type, &params);
+    return cx_map_band(call, cx_band_copy_kernel, given->type, &params);
 }
 
 const cx_family cx_rank_update = {accepts_update, run_update}, cx_dgmm = {accepts_dgmm, run_dgmm},

@@ -4,8 +4,7 @@
 
 enum {
     LEAST_TILED_WIDTH = CX_BAND_TILE,
-    LEAST_TILED_BYTES = 4 << 20, /* below this, a second launch costs more than the tiles gain */
-    LEAST_BLOCK_OUTPUTS_LOG2 = 3,
+    LEAST_TILED_BYTES = 8 << 20, /* below this, a second launch costs more than the tiles gain */
     TERMS_A_THREAD = 8
 };
 
@@ -43,10 +42,10 @@ static int64_t width_of(const cx_band_product_params *params) {
 
 static cublasStatus_t run_lines(const cx_call *call, cudaDataType type, cx_band_product_params *params) {
     const int team_log2 =
-        cx_log2_above(cx_min(cx_divide_up(width_of(params), TERMS_A_THREAD), CX_THREADS >> LEAST_BLOCK_OUTPUTS_LOG2));
+        cx_log2_above(cx_min(cx_divide_up(width_of(params), TERMS_A_THREAD), CX_THREADS / CX_GATHERED_OUTPUTS));
     params->outputs_log2 = (uint8_t)(cx_log2_above(CX_THREADS) - team_log2);
-    return cx_launch(&call->queue, cx_band_lines_kernel(type), params,
-                     (uint32_t)cx_shift_up(outputs_of(params), params->outputs_log2));
+    return cx_launch(&call->queue, cx_band_lines_kernel(type, true), params,
+                     (uint32_t)cx_shift_up(outputs_of(params), params->outputs_log2) + (params->published != NULL));
 }
 
 /* False if there is no memory for the partial sums. */
@@ -62,11 +61,27 @@ static bool try_tiles(const cx_call *call, cudaDataType type, cx_band_product_pa
     if (!partials.memory)
         return false;
     params->partials = partials.memory;
-    *status = cx_launch(&call->queue, cx_band_tiles_kernel(type), params, (uint32_t)tiles);
+    *status = cx_launch(&call->queue, cx_band_tiles_kernel(type, true), params, (uint32_t)tiles);
     if (!*status)
-        *status = cx_launch(&call->queue, cx_band_sums_kernel(type), params,
+        *status = cx_launch(&call->queue, cx_band_sums_kernel(type, true), params,
                             (uint32_t)cx_divide_up(outputs_of(params), CX_BAND_SUM_OUTPUTS));
     *status = cx_give_back_temporary(partials, call->queue.stream, *status);
+    return true;
+}
+
+/* False if there are too many outputs for one gatherer, or there is no zeroed memory. */
+static bool try_gathered_lines(const cx_call *call, cudaDataType type, cx_band_product_params *params,
+                               cublasStatus_t *status) {
+    cx_scratch_pool *pool = &call->queue.context->scratch;
+    cx_scratch scratch;
+    bool capturing = true;
+    if (outputs_of(params) > (int64_t)CX_THREADS * CX_GATHERED_OUTPUTS || cx_is_capturing(&call->queue, &capturing) ||
+        capturing ||
+        !cx_scratch_acquire(pool, call->queue.stream, (size_t)CX_THREADS * CX_GATHERED_OUTPUTS * cx_size_of(type),
+                            &scratch))
+        return false;
+    params->published = scratch.memory;
+    *status = cx_scratch_release(pool, call->queue.stream, &scratch, run_lines(call, type, params));
     return true;
 }
 
@@ -106,9 +121,11 @@ static cublasStatus_t run_product(const cx_call *call, const cx_arguments *given
         .conjugates = given->trans == CUBLAS_OP_C || given->traits & CX_CONJUGATES};
     const int64_t width = width_of(&params);
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-    if (width >= LEAST_TILED_WIDTH &&
-        (in_place || (double)width * (double)outputs * (double)cx_size_of(type) > LEAST_TILED_BYTES) &&
-        try_tiles(call, type, &params, &status))
+    const bool is_small = (double)width * (double)outputs * (double)cx_size_of(type) <= LEAST_TILED_BYTES;
+    params.prefetches = is_small && has_terms;
+    if ((!is_small && width >= LEAST_TILED_WIDTH && (uintptr_t)given->A % cx_size_of(type) == 0 &&
+         try_tiles(call, type, &params, &status)) ||
+        (in_place && try_gathered_lines(call, type, &params, &status)))
         return status;
     return in_place ? run_lines_in_place(*call, given, &params) : run_lines(call, type, &params);
 }
@@ -127,12 +144,12 @@ static cublasStatus_t launch_solution(const cx_call *call, const cx_arguments *g
                                "clear temporary memory")
             : CUBLAS_STATUS_SUCCESS;
     return status ? status
-                  : cx_launch(&call->queue, cx_band_solution_kernel(given->type), &params,
-                              (uint32_t)cx_divide_up(given->n, CX_SOLVED_ROWS));
+                  : cx_launch(&call->queue, cx_band_solution_kernel(given->type, true), &params,
+                              (uint32_t)cx_divide_up(given->n, CX_SOLVED_ROWS(cx_size_of(given->type))));
 }
 
 static cublasStatus_t run_solution(const cx_call *call, const cx_arguments *given) {
-    if (given->n <= CX_SOLVED_ROWS)
+    if (given->n <= CX_SOLVED_ROWS(cx_size_of(given->type)))
         return given->n ? launch_solution(call, given, NULL, 0, false) : CUBLAS_STATUS_SUCCESS;
     const size_t bytes = CX_PACK_BYTES + (size_t)given->n * cx_size_of(given->type);
     cx_scratch_pool *pool = &call->queue.context->scratch;

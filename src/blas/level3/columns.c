@@ -6,7 +6,7 @@ static bool describe(const cx_product *product, cudaDataType type, cx_gemv_param
     const cx_matrix *a = &product->a;
     const int64_t m = product->m, k = product->k;
     if (product->n > 1 || k == 0 || product->b.conjugate || product->epilogue.type != type ||
-        product->epilogue.has_extras)
+        product->epilogue.has_extras || product->epilogue.triangle)
         return false;
     *transposed = k > 1 && a->column_step == 1 && (m == 1 || a->row_step >= k);
     *params = (cx_gemv_params){.m = *transposed ? k : m,

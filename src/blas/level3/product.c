@@ -88,7 +88,7 @@ cublasStatus_t cx_run_product(const cx_call *call, cx_product given, cudaDataTyp
     *c = cx_without_idle_steps(*c, given.m, given.n, given.batch);
     extras->source = cx_without_idle_steps(extras->source, given.m, given.n, given.batch);
     /* Kernels write best down contiguous columns, and take a single row best as a column. */
-    if (!extras->triangle && !extras->bias.address && !extras->aux.address &&
+    if (!product->epilogue.triangle && !extras->bias.address && !extras->aux.address &&
         (given.m == 1 || (c->row_step != 1 && c->column_step == 1)))
         transpose(product);
 

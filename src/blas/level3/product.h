@@ -47,7 +47,7 @@ static inline bool cx_runs_along_k(const cx_matrix *operand, int64_t rows) {
 }
 
 static inline bool cx_has_warpgroup_kernel(const cx_job *job) {
-    return job->has_warpgroups && !job->product.epilogue.extras.triangle &&
+    return job->has_warpgroups && !job->product.epilogue.triangle &&
            (job->arithmetic <= CX_INT8S || job->arithmetic == CX_FLOATS_AS_TF32);
 }
 

@@ -27,7 +27,7 @@ cx_tile_shape cx_shape_tiles(const cx_device *device, const cx_job *job, cx_feed
 
 uint32_t cx_tile_stage_bytes(const cx_job *job, cx_tile_shape shape);
 
-/* Fills in all of `params` but the product and the splits' stride. */
+/* Fills in all of `params` but the product, which it needs, and the splits' stride. */
 cx_grid cx_lay_out_tiles(const cx_device *device, const cx_job *job, cx_tile_shape shape, cx_tile_params *params);
 
 typedef struct {

@@ -13,7 +13,7 @@ cx_temporary cx_begin_splits(const cx_call *call, const cx_job *job, uint32_t sp
                               .beta = cx_unit_scalar(product->epilogue.type, 0),
                               .type = (uint8_t)cx_compute_type(product->epilogue.type),
                               .conjugates_alpha = product->epilogue.conjugates_alpha,
-                              .extras.triangle = product->epilogue.extras.triangle};
+                              .triangle = product->epilogue.triangle};
     return partials;
 }
 

@@ -5,8 +5,8 @@
 #include "blas/level3/matmul.h"
 #include "blas/level3/product.h"
 
-/* A triangle's zeros are multiplied for nothing, so its blocks are smaller. */
-enum { LARGEST_SYMMETRIC_BLOCK = 4096, LARGEST_TRIANGULAR_BLOCK = 512, COPIED_ELEMENTS = 1 << 23 };
+/* Spelling a block out costs as much as multiplying it by some tens of columns. */
+enum { LEAST_BLOCK = 1024, LARGEST_BLOCK = 4096, BLOCK_PER_COLUMN = 16, COPIED_ELEMENTS = 1 << 23 };
 
 typedef struct {
     cx_call call;
@@ -80,7 +80,7 @@ static cublasStatus_t multiply_diagonal_block(const halving *job, int64_t first,
                              block.lda),
         .conjugates = job->given->traits & CX_CONJUGATES,
         .mirrors = job->given->traits & CX_SYMMETRIC};
-    cublasStatus_t status = cx_map_band(&job->call, cx_band_copy_kernel(type), type, &spelling);
+    cublasStatus_t status = cx_map_band(&job->call, cx_band_copy_kernel, type, &spelling);
     const int64_t most = job->copied_columns ? job->copied_columns : job->columns;
     for (int64_t column = 0; column < job->columns && !status; column += most) {
         const int64_t columns = cx_min(most, job->columns - column);
@@ -96,6 +96,7 @@ static cublasStatus_t multiply_diagonal_block(const halving *job, int64_t first,
         cx_product product = product_of(job, dense_like(job->a, job->memory, order, order), b,
                                         cx_from_element(job->c, first, column), order, order, true);
         product.n = columns;
+        product.a.nonzero_part = block.traits & CX_SYMMETRIC ? CX_WHOLE : job->is_lower ? CX_LOWER : CX_UPPER;
         status = status ? status : run_product(job, product);
     }
     return status;
@@ -138,8 +139,9 @@ static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {
                    is_right ? cx_transposed(b) : b,
                    is_right ? cx_transposed(c) : c,
                    .columns = is_right ? given->m : given->n,
-                   .block =
-                       cx_min(order, given->traits & CX_SYMMETRIC ? LARGEST_SYMMETRIC_BLOCK : LARGEST_TRIANGULAR_BLOCK),
+                   .block = cx_min(order, cx_max(LEAST_BLOCK, BLOCK_PER_COLUMN << cx_log2_above(
+                                                                  cx_min(is_right ? given->m : given->n,
+                                                                         LARGEST_BLOCK / BLOCK_PER_COLUMN)))),
                    .is_lower = (given->uplo == CUBLAS_FILL_MODE_LOWER) != is_turned};
     if (cx_is_known_zero(call, given->alpha, given->type)) {
         cx_product scaling = product_of(&job, job.c, job.c, job.c, order, 0, true);

@@ -1,6 +1,8 @@
-/* The rank k updates, as one or two products that write only a triangle. */
+/* The rank k updates, as products that write only a triangle. */
 #include "blas/level2/bands.h"
 #include "blas/level3/product.h"
+
+enum { LARGEST_TILE = 128, LEAST_CORNER_DEPTH = 512 };
 
 static cudaDataType type_of(const cx_arguments *given, bool is_real) {
     return is_real ? cx_real_type(given->type) : given->type;
@@ -37,6 +39,58 @@ static bool accepts(const cx_call *call, const cx_arguments *given) {
                         cx_accepts_view(call, "B", factor_of(given, true, true), input_type(given), n, given->k, 1))));
 }
 
+/* A triangle's tiles are seldom a whole number of rounds of the multiprocessors. This is the order of a corner that
+ * holds the few left over, which is better done apart in smaller tiles; or 0. */
+static int64_t corner_of(const cx_call *call, const cx_product *product, cudaDataType type) {
+    const int64_t across = cx_divide_up(product->n, LARGEST_TILE), tiles = across * (across + 1) / 2,
+                  round = cx_divide_up(call->queue.context->device.multiprocessors, 1 + CUBLASX_IS_COMPLEX(type)),
+                  spare = tiles % round;
+    if (tiles < round || spare == 0 || spare > round / 3 || product->k < LEAST_CORNER_DEPTH)
+        return 0;
+    int64_t corner = 1;
+    while (corner * (corner + 1) / 2 < spare)
+        corner++;
+    return product->n - (across - corner) * LARGEST_TILE;
+}
+
+static cublasStatus_t run_triangle(const cx_call *call, cx_product product, cudaDataType type) {
+    const bool in_tf32 = cx_allows_tf32(call, &(cx_matrix_problem){0});
+    const int64_t corner = corner_of(call, &product, type), first = product.n - corner;
+    cx_product last = product;
+    *(product.epilogue.triangle == CX_LOWER ? &product.n : &product.m) = first;
+    const cublasStatus_t status = cx_run_product(call, product, type, in_tf32);
+    if (status || !corner)
+        return status;
+    last.m = last.n = corner;
+    last.a = cx_from_element(last.a, first, 0);
+    last.b = cx_from_element(last.b, first, 0);
+    last.epilogue.c = cx_from_element(last.epilogue.c, first, first);
+    return cx_run_product(call, last, type, in_tf32);
+}
+
+/* The two halves of a rank 2k update are each other's transposes, so one whole product gives both. False if that would
+ * take more memory than A and B do, or there is none. */
+static bool try_whole_product(cx_call call, const cx_arguments *given, cx_product product, cublasStatus_t *status) {
+    const int64_t n = given->n;
+    const size_t bytes = (size_t)(n * n) * cx_size_of(given->type);
+    const cx_temporary whole = n / 2 <= product.k ? cx_take_temporary(&call.queue.context->temporaries, call.workspace,
+                                                                      call.queue.stream, bytes)
+                                                  : (cx_temporary){0};
+    if (!whole.memory)
+        return false;
+    call.workspace = cx_workspace_after(call.workspace, whole, bytes);
+    cx_band_map_params sum = {cx_band_of(given, given->C, given->ldc), cx_full_band(whole.memory, n, n, n),
+                              .alpha = product.epilogue.beta, .conjugates = given->traits & CX_CONJUGATES};
+    product.epilogue = (cx_epilogue){{whole.memory, .row_step = 1, .column_step = n},
+                                     product.epilogue.alpha,
+                                     cx_unit_scalar(given->type, 0),
+                                     .type = (uint8_t)given->type};
+    *status = cx_run_product(&call, product, given->type, cx_allows_tf32(&call, &(cx_matrix_problem){0}));
+    *status = cx_give_back_temporary(whole, call.queue.stream,
+                                     *status ? *status : cx_map_band(&call, cx_mirrored_sum_kernel, given->type, &sum));
+    return true;
+}
+
 static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {
     const cudaDataType type = given->type;
     const bool is_hermitian = given->traits & CX_CONJUGATES;
@@ -53,21 +107,23 @@ static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {
         .epilogue = {c,
                      (given->traits & CX_REAL_ALPHA ? cx_real_scalar_from : cx_scalar_from)(call, given->alpha, type),
                      (is_hermitian ? cx_real_scalar_from : cx_scalar_from)(call, given->beta, type), (uint8_t)type,
-                     .has_extras = true,
-                     .extras = {.source = c,
-                                .triangle = given->uplo == CUBLAS_FILL_MODE_LOWER ? CX_LOWER : CX_UPPER,
-                                .has_real_diagonal = is_hermitian}}};
-    const bool in_tf32 = cx_allows_tf32(call, &(cx_matrix_problem){0});
+
+                     .triangle = given->uplo == CUBLAS_FILL_MODE_LOWER ? CX_LOWER : CX_UPPER,
+                     .has_real_diagonal = is_hermitian}};
     if (!has_terms(call, given))
         cx_drop_terms(&product);
-    const cublasStatus_t status = cx_run_product(call, product, input_type(given), in_tf32);
-    if (status || !(given->traits & CX_RANK_TWO) || product.k == 0)
+    const bool has_second_half = given->traits & CX_RANK_TWO && product.k > 0;
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    if (has_second_half && try_whole_product(*call, given, product, &status))
+        return status;
+    status = run_triangle(call, product, input_type(given));
+    if (status || !has_second_half)
         return status;
     product.a = factor_of(given, true, false);
     product.b = factor_of(given, false, true);
     product.epilogue.beta = cx_unit_scalar(type, 1);
     product.epilogue.conjugates_alpha = is_hermitian;
-    return cx_run_product(call, product, type, in_tf32);
+    return run_triangle(call, product, type);
 }
 
 const cx_family cx_syrk = {accepts, run};

@@ -92,6 +92,11 @@ cx_grid cx_lay_out_tiles(const cx_device *device, const cx_job *job, cx_tile_sha
     params->split_slices = (uint32_t)split_slices;
     params->last_split_slices = (uint32_t)(slices - (splits - 1) * split_slices);
     params->last_depth = (int32_t)(product->k - ((slices - 1) << shape.depth_log2));
+    params->last_tile = product->a.nonzero_part == CX_LOWER || product->b.nonzero_part == CX_LOWER
+                            ? params->tiling.per_item.value - 1
+                            : 0;
+    if (splits > 1)
+        params->product.a.nonzero_part = params->product.b.nonzero_part = CX_WHOLE;
     params->early_blocks = (uint32_t)device->multiprocessors * 4;
     params->stages = (uint8_t)cx_min(shape.stages, split_slices + 1);
     params->warps_down_log2 = (uint8_t)shape.down_log2;

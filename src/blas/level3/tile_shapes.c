@@ -71,11 +71,17 @@ static float clocks_for(const setting *given, division tile) {
     /* A block that has a multiprocessor to itself cannot hide its copies' waits. */
     const float work = (float)rounds * ((float)product->k / (float)tile.splits * a_term + writing + BLOCK_CLOCKS) *
                        (given->is_unaligned && rounds == 1 && copying > multiplying ? 1.4F : 1);
+    const bool skips_zeros = tile.splits == 1 && (product->a.nonzero_part || product->b.nonzero_part);
     const float reading = (float)(product->m + product->n) * (float)product->k *
                           (float)(product->batch * job->input_bytes) / (float)(DRAM_BYTES_A_CLOCK * multiprocessors);
     const float joining =
         tile.splits == 1 ? 0 : (float)(tile.in_cluster ? CLUSTER_CLOCKS : SECOND_KERNEL_CLOCKS) + 4 * writing;
-    return larger(work, reading + work / 4) + joining;
+    /* Deep tiles then pair up with shallow ones. */
+    const float kept =
+        skips_zeros && rounds > 1
+            ? 0.5F + 0.5F * (float)(product->a.nonzero_part ? tile.rows : tile.columns) / (float)product->k
+            : 1;
+    return larger(work * kept, reading + work / 4) + joining;
 }
 
 static division with_splits(const setting *given, division tile, int64_t splits) {
@@ -99,7 +105,8 @@ static int side_for(int64_t size, int least, int most) {
 static bool halves_rows(const setting *given, int rows, int columns) {
     const cx_product *product = &given->job->product;
     const bool spans_b = given->is_unaligned && product->n <= columns && product->m > LARGEST_SIDE;
-    return rows > CX_WARP_ROWS && (rows > columns || (rows == columns && spans_b));
+    return rows > CX_WARP_ROWS &&
+           (rows > columns || (rows == columns && (spans_b || (given->boxed && given->is_complex))));
 }
 
 /* The splits of k to try: none, and enough for one round of blocks or two, or to even out a few long rounds. */
@@ -115,6 +122,13 @@ static int list_splits(const setting *given, int64_t blocks, int64_t splits[3]) 
         given->job->product.k >= LONG_DEPTH)
         splits[count++] = cx_max(4, 6 * multiprocessors / blocks);
     return count;
+}
+
+/* Of a c whose triangle is its larger part. */
+static int64_t tiles_in_triangle(const cx_product *product, int rows, int columns) {
+    const int64_t side = cx_max(rows, columns), squares = cx_min(product->m, product->n) / side;
+    return cx_divide_up(product->m, rows) * cx_divide_up(product->n, columns) -
+           squares * (squares - 1) / 2 * (side * side / rows / columns);
 }
 
 static division divide_product(const setting *given) {
@@ -140,8 +154,7 @@ static division divide_product(const setting *given) {
             continue;
         const int64_t down = cx_shift_up(product->m, cx_log2_above(rows)),
                       across = cx_shift_up(product->n, cx_log2_above(columns));
-        const int64_t tiles =
-            product->epilogue.extras.triangle ? (down * across + cx_max(down, across)) / 2 : down * across;
+        const int64_t tiles = product->epilogue.triangle ? tiles_in_triangle(product, rows, columns) : down * across;
         const division whole = {rows, columns, 1, false, tiles * product->batch};
         int64_t splits[3];
         for (int i = 0, count = list_splits(given, whole.blocks, splits); i < count; i++) {
@@ -169,6 +182,8 @@ static void arrange_warps(const setting *given, division tile, int64_t depth, cx
     shape->warp_columns = given->held_bytes > 8 || (given->in_doubles && given->are_brief && tile.rows > CX_WARP_ROWS)
                               ? CX_WARP_COLUMNS
                               : CX_WARP_COLUMNS << (tile.columns > CX_WARP_COLUMNS);
+    if (given->boxed && given->is_complex && tile.rows * tile.columns >= 128 * 64 && tile.columns > CX_WARP_COLUMNS)
+        shape->warp_columns = 2 * CX_WARP_COLUMNS;
     /* The largest sums leave room for few warps. That pays, except in brief blocks and the largest tile of floats. */
     const bool prefers_few_warps = !given->are_brief && !(job->arithmetic == CX_FLOATS_AS_DOUBLES && given->boxed &&
                                                           tile.rows * tile.columns >= 128 * 128);
