@@ -7,6 +7,7 @@ project(cublasx VERSION ${cublasx_version} LANGUAGES C DESCRIPTION "BLAS for CUD
 option(USE_CUBLAS "Look for NVIDIA's cuBLAS at run time" ON)
 option(CUBLASX_PROGRAMS "Build the command, which needs libelf, the benchmark and the examples; Linux only" ${PROJECT_IS_TOP_LEVEL})
 option(CUBLASX_TESTS "Build the tests, which need cmocka" OFF)
+option(CUBLASX_MPI "Build the example that needs MPI" ${CUBLASX_TESTS})
 set(CUBLASX_DEVICE gpu CACHE STRING "gpu; or for tests, emulator (kernels run on the CPU) or none (no kernels)")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

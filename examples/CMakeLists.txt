@@ -7,3 +7,9 @@ foreach(source conjugate_gradient.c graph_solvers.c multiply.c norm.cpp row_majo
   target_link_libraries(${example} PRIVATE cublasx cublasx_cuda_runtime m)
 endforeach()
 target_link_libraries(row_major PRIVATE cublasx::cublas13 cublasx_compat_headers)
+
+if(CUBLASX_MPI)
+  find_package(MPI REQUIRED COMPONENTS C)
+  add_executable(mpi_cg mpi_cg.c)
+  target_link_libraries(mpi_cg PRIVATE cublasx cublasx_cuda_runtime MPI::MPI_C m)
+endif()

@@ -11,7 +11,7 @@
 #include "clock.h"
 #include "program.h"
 
-static const double noise = 0.1, length_scale = 0.02, tolerance = 1e-10;
+static const double tolerance = 1e-10;
 enum { MOST_STEPS = 2000 };
 
 /* A is n by n. x, r, p and Ap have n elements; r holds the right-hand side. All are in device memory. */
@@ -41,16 +41,6 @@ static cublasStatus_t solve(cublasHandle_t handle, int n, const double *A, doubl
     return CUBLAS_STATUS_SUCCESS;
 }
 
-static void make_problem(size_t n, double *A, double *b) {
-    for (size_t j = 0; j < n; j++) {
-        for (size_t i = 0; i < n; i++) {
-            const double distance = ((double)i - (double)j) / (double)n / length_scale;
-            A[i + j * n] = exp(-distance * distance / 2) + (i == j ? noise : 0);
-        }
-        b[j] = sin(12 * (double)j / (double)n) + 0.3 * sin((double)(j * j));
-    }
-}
-
 int main(int argc, char **argv) {
     const size_t n = read_points(argc, argv), vector_bytes = n * sizeof(double);
 
@@ -61,7 +51,7 @@ int main(int argc, char **argv) {
     double *host = malloc((n + 2) * vector_bytes), *A = NULL;
     require(!host, "out of memory");
     double *host_b = host + n * n, *host_x = host_b + n;
-    make_problem(n, host, host_b);
+    fill_regression(n, 0, n, host, host_b);
     require_cuda(cudaMalloc((void **)&A, (n + 4) * vector_bytes));
     require_cuda(cudaMemcpy(A, host, n * vector_bytes, cudaMemcpyHostToDevice));
     double *x = A + n * n, *r = x + n, *p = r + n, *Ap = p + n, seconds = 0;

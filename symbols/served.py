@@ -42,7 +42,7 @@ def main() -> None:
     lt = {name for name in served if name.startswith("cublasLt")}
     print(f"""# What runs without cuBLAS
 
-`symbols/served.py` writes this page from the list of names. We serve {len(served)} names, shown here without `cublas` and `_v2`.
+We serve {len(served)} names, shown here without `cublas` and `_v2`. `symbols/served.py` writes this page.
 
 ## Routines
 
@@ -60,7 +60,7 @@ def main() -> None:
 
 ## Forwarded only
 
-The other {len(forwarded)} names need NVIDIA's library. They are in `symbols/forwarded.def`: the legacy API without handles,
+The other {len(forwarded)} names, in `symbols/forwarded.def`, need NVIDIA's library: the legacy API without handles,
 cublasXt, cuBLASLt's logger and emulation descriptors, `cublasUint8gemmBias`, `cublasXerbla`, and names that NVIDIA does
 not document.""")
 

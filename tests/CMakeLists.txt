@@ -35,10 +35,12 @@ function(cublasx_add_test name)
   endforeach()
 endfunction()
 
-foreach(name level1 rotations gemv bands gemm geam_trsm triangles factors blas_edges fused krylov edges matrix_edges arguments handles streams facade matrix_facade
+foreach(name level1 rotations gemv bands gemm geam_trsm triangles factors blas_edges fused krylov edges matrix_edges arguments handles streams lifetimes facade matrix_facade
     lt lt_edges plans)
   cublasx_add_test(${name} EACH_BACKEND)
 endforeach()
+cublasx_add_test(differential)
+target_link_libraries(test_differential PRIVATE ${CMAKE_DL_LIBS})
 cublasx_add_test(cpp EACH_BACKEND SOURCE test_cpp.cpp)
 cublasx_add_test(faults EACH_BACKEND LABEL faults)
 cublasx_add_test(huge EACH_BACKEND LABEL huge)
@@ -53,10 +55,17 @@ endforeach()
 
 add_subdirectory(netlib)
 
+add_executable(unloader loader/unloader.c)
+target_include_directories(unloader PRIVATE ../include)
+target_link_libraries(unloader PRIVATE cublasx_cuda_runtime pthread ${CMAKE_DL_LIBS})
+
 if(CUBLASX_DEVICE STREQUAL emulator)
   cublasx_add_test(headers SOURCE compile/test_headers.c)
   cublasx_add_test(emulated)
   cublasx_add_test(programs)
+  cublasx_add_test(failures)
+  set_target_properties(test_failures PROPERTIES LINK_LIBRARIES "cublasx_static;cublasx_test_support")
+  target_link_options(test_failures PRIVATE LINKER:--wrap=malloc,--wrap=calloc)
   add_subdirectory(loader)
 else()
   cublasx_add_test(binaries)

@@ -124,6 +124,62 @@ TEST(products_past_two_to_the_thirty_one) {
     assert_true(peek(CUDA_R_16F, y, count - 2) == 35);
 }
 
+TEST(triangles_with_leading_dimensions_of_two_to_the_thirty) {
+    skip_with_cublas();
+    const cublasFillMode_t upper = CUBLAS_FILL_MODE_UPPER;
+    float *A = allocate_or_skip((size_t)(4 * giga + 8) * sizeof *A);
+    operand *ones = VECTOR(CUDA_R_32F, 1, 1, 1, 1, 1), *x = VECTOR(CUDA_R_32F, 1, 2, 3, 4, 5),
+            *y = VECTOR(CUDA_R_32F, 0, 0, 0, 0, 0);
+    float *u = ones->data, *v = x->data, *w = y->data;
+    assert_ok(cublasXsyrk(handle, upper, CUBLAS_OP_N, 5, 1, &one, u, 5, &zero, A, giga));
+    assert_ok(cublasXsyr(handle, upper, 5, &one, u, 1, A, giga));
+    assert_ok(cublasXsymv(handle, upper, 5, &one, A, giga, v, 1, &zero, w, 1));
+    assert_elements(y, 30, 30, 30, 30, 30);
+    assert_ok(cublasXtrmm(handle, CUBLAS_SIDE_LEFT, upper, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, 5, 1, &one, A, giga, v, 5,
+                          w, 5));
+    assert_elements(y, 30, 28, 24, 18, 10);
+    assert_ok(cublasXtrsv(handle, upper, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, 5, A, giga, w, 1));
+    assert_elements(y, 1, 2, 3, 4, 5);
+}
+
+TEST(bands_and_places_past_two_to_the_thirty_two) {
+    skip_on_emulator();
+    skip_with_cublas();
+    const int64_t n = 93000, count = n * (n + 1) / 2, diagonal = 2 * giga + 1003;
+    float *A = allocate_or_skip((size_t)(count + diagonal) * sizeof *A), *x = A + count, sum = 0;
+    assert_cuda(cudaMemsetAsync(A, 0, (size_t)(count + diagonal) * sizeof *A, NULL));
+    poke(CUDA_R_32F, x, n - 1, 3);
+    assert_ok(cublasXspr(handle, CUBLAS_FILL_MODE_UPPER, n, &one, x, 1, A));
+    int64_t place = 0;
+    assert_ok(cublasXiamax(handle, count, A, 1, &place));
+    assert_true(place == count && count > 4 * giga);
+    assert_ok(cublasXtpmv(handle, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_T, CUBLAS_DIAG_NON_UNIT, n, A, x, 1));
+    assert_ok(cublasXasum(handle, count + n, A, 1, &sum));
+    assert_true(sum == 9 + 27);
+    poke(CUDA_R_32F, A, diagonal - 1, 2);
+    assert_ok(cublasXsbmv(handle, CUBLAS_FILL_MODE_LOWER, diagonal, 0, &one, A, 1, A, 1, &zero, x, 1));
+    assert_true(peek(CUDA_R_32F, x, diagonal - 1) == 4);
+}
+
+/* Adding these in one chain would stop at 2^24 times the term. */
+TEST(long_sums_stay_accurate) {
+    skip_on_emulator();
+    const int64_t n = giga;
+    float *x = allocate_or_skip((size_t)(n + 1) * sizeof *x), results[4];
+    assert_cuda(cudaMemsetAsync(x, 0x3e, (size_t)n * sizeof *x, NULL));
+    const double term = creal(peek(CUDA_R_32F, x, 0)), squares = (double)n * term * term;
+    assert_ok(cublasXasum(handle, n, x, 1, &results[0]));
+    assert_ok(cublasXdot(handle, n, x, 1, x, 1, &results[1]));
+    assert_ok(cublasXnrm2(handle, n, x, 1, &results[2]));
+    assert_ok(cublasXgemv(handle, CUBLAS_OP_T, n, 1, &one, x, n, x, 1, &zero, x + n, 1));
+    results[3] = (float)creal(peek(CUDA_R_32F, x, n));
+    const double wanted[] = {(double)n * term, squares, sqrt(squares), squares};
+    for (size_t i = 0; i < COUNT(wanted); i++) {
+        print_message("relative error %.1e\n", results[i] / wanted[i] - 1);
+        assert_true(fabs(results[i] / wanted[i] - 1) < (prefers_cublas() ? 1e-2 : 1e-4));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(increments_and_lda_of_two_to_the_thirty, open_handle, release),
@@ -132,6 +188,9 @@ int main(void) {
                                         release),
         cmocka_unit_test_setup_teardown(products_with_leading_dimensions_of_two_to_the_thirty, open_handle, release),
         cmocka_unit_test_setup_teardown(products_past_two_to_the_thirty_one, open_handle, release),
+        cmocka_unit_test_setup_teardown(triangles_with_leading_dimensions_of_two_to_the_thirty, open_handle, release),
+        cmocka_unit_test_setup_teardown(bands_and_places_past_two_to_the_thirty_two, open_handle, release),
+        cmocka_unit_test_setup_teardown(long_sums_stay_accurate, open_handle, release),
     };
     return RUN_ON_GPU(tests);
 }

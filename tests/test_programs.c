@@ -89,6 +89,17 @@ TEST(the_graph_solvers_agree_with_the_formula) {
     assert_has(run("graph_solvers 30"), "Lanczos: largest eigenvalue");
 }
 
+/* Open MPI leaks, and is kept to shared memory. */
+TEST(four_ranks_agree_with_one) {
+    assert_has(run("ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca "
+                   "plm isolated -n 4 mpi_cg 61"),
+               "4 ranks, 61 unknowns");
+}
+
+TEST(the_library_outlives_dlclose_and_serves_at_exit) {
+    assert_string_equal(run("unloader $BUILD/lib/libcublasx.so"), "survived the exit\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(the_builtin_list_has_the_published_cases),
@@ -101,6 +112,8 @@ int main(void) {
         IN_SANDBOX(bad_lines_are_reported_with_their_numbers),
         IN_SANDBOX(without_a_gpu_it_says_so_and_keeps_old_results),
         IN_SANDBOX(the_short_examples_print_what_they_say),
+        IN_SANDBOX(four_ranks_agree_with_one),
+        IN_SANDBOX(the_library_outlives_dlclose_and_serves_at_exit),
         IN_SANDBOX(conjugate_gradients_converge),
         IN_SANDBOX(the_graph_solvers_agree_with_the_formula),
     };

@@ -1,4 +1,4 @@
-"""Unmodified CuPy against NumPy. Run on a GPU, under `cublasx run`. With --alone, NVIDIA's cuBLAS must not be mapped."""
+"""Unmodified CuPy against NumPy. Run on a GPU, under `cublasx run`. With --alone, cuBLAS must not be mapped."""
 
 import cupy
 import numpy

@@ -22,11 +22,17 @@ typedef struct {
     const char *failing_call;
     int failure;
 
+    /* Counts down calls that take something or start work. The one that brings it to 0 returns `failure`. */
+    size_t calls_until_failure;
+
     size_t device_bytes; /* allocated now */
     size_t launches, early_start_launches, cluster_launches;
 } emulator_machine;
 
 extern emulator_machine emulator_state;
+
+/* Counts a call, for stand-ins of functions that are not CUDA's. */
+int emulator_fails_now(void);
 
 #ifdef __cplusplus
 }

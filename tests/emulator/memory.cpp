@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <set>
+#include <string>
 
 #include "emulator/machine.h"
 
@@ -20,6 +22,7 @@ emulator_machine emulator_state = {setting("EMULATOR_DRIVER", CUDART_VERSION),
                                    227 * 1024,
                                    2,
                                    nullptr,
+                                   0,
                                    0,
                                    0,
                                    0,
@@ -55,7 +58,19 @@ unsigned long long new_id() {
 }
 
 cudaError_t injected(const char *call) {
-    const bool fails = emulator_state.failing_call && std::strcmp(call, emulator_state.failing_call) == 0;
+    // Nothing can be done about a failure to give something back, and the rest cannot fail while a context lives.
+    static const auto &uncounted = *new std::set<std::string>{"cuMemFree",
+                                                              "cuMemFreeAsync",
+                                                              "cuEventDestroy",
+                                                              "cuUserObjectRelease",
+                                                              "cuMemPoolDestroy",
+                                                              "cuCtxPopCurrent",
+                                                              "cuThreadExchangeStreamCaptureMode",
+                                                              "cuPointerGetAttributes",
+                                                              "kernel"};
+    const bool fails = emulator_state.failing_call
+                           ? std::strcmp(call, emulator_state.failing_call) == 0
+                           : emulator_state.calls_until_failure && !uncounted.count(call) && emulator_fails_now();
     return fails ? static_cast<cudaError_t>(emulator_state.failure) : cudaSuccess;
 }
 
@@ -97,6 +112,10 @@ const Allocation *allocation_at(const void *address) {
 } // namespace emulator
 
 using namespace emulator;
+
+int emulator_fails_now() {
+    return emulator_state.calls_until_failure && --emulator_state.calls_until_failure == 0;
+}
 
 cudaError_t cudaDriverGetVersion(int *version) {
     *version = emulator_state.driver_version;
