@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "routines.h"
-
 static const char *const operation_names[OF_TABLE] = {"axpy",  "scal",    "copy",   "dot",    "nrm2",   "gemvN",
                                                       "gemvT", "lanczos", "gemmNN", "gemmNT", "gemmTN", "gemmTT",
                                                       "geamN", "geamT",   "trsmL",  "trsmR"};
@@ -24,6 +22,14 @@ const char *operation_name(const bench_case *what) {
 
 const char *family_name(family group) {
     return family_names[group];
+}
+
+bool routine_has_n(cx_blas_id routine) {
+    return routine_takes(routine, "m");
+}
+
+bool routine_has_k(cx_blas_id routine) {
+    return routine_takes(routine, "k") || routine_takes(routine, "kl") || routine_takes(routine, "nrhs");
 }
 
 family family_of(const bench_case *what) {

@@ -76,6 +76,10 @@ static inline bool is_on_matrices(const bench_case *what) {
     return what->group >= BATCHED && what->op != OF_TABLE;
 }
 
+/* Whether a case of the routine gives n, and k. m is always the first size that it has. */
+bool routine_has_n(cx_blas_id routine);
+bool routine_has_k(cx_blas_id routine);
+
 /* Also takes a row of our own TSV. On failure returns false and describes the fault in `problem`. */
 bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYTES]);
 

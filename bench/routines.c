@@ -1,27 +1,9 @@
 #include "routines.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "fail.h"
-
-bool routine_takes(cx_blas_id routine, const char *parameter) {
-#define WORD(type, name) " " #name " "
-#define WORDS(routine, x_name, signature, rule) signature(WORD, , , ),
-    static const char *const parameters[] = {CUBLASX_BLAS_ROUTINES_(WORDS)};
-    char word[CASE_TEXT_BYTES];
-    snprintf(word, sizeof word, " %s ", parameter);
-    return strstr(parameters[routine], word);
-}
-
-bool routine_has_n(cx_blas_id routine) {
-    return routine_takes(routine, "m");
-}
-
-bool routine_has_k(cx_blas_id routine) {
-    return routine_takes(routine, "k") || routine_takes(routine, "kl") || routine_takes(routine, "nrhs");
-}
 
 bool needs_tame_matrix(const bench_case *what) {
     return what->op == OF_TABLE && (routine_takes(what->routine, "diag") || is_named(what->routine, "getrs getri"));

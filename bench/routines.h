@@ -5,13 +5,6 @@
 #include "contestant.h"
 #include "workload.h"
 
-/* Whether a case of the routine gives n, and k. m is always the first size that it has. */
-bool routine_has_n(cx_blas_id routine);
-bool routine_has_k(cx_blas_id routine);
-
-/* Whether the routine has a parameter of this name. */
-bool routine_takes(cx_blas_id routine, const char *parameter);
-
 /* Whether A is a triangle that is multiplied or solved with again and again, and so must be close to the identity. */
 bool needs_tame_matrix(const bench_case *what);
 

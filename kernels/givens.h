@@ -2,6 +2,7 @@
 #ifndef CUBLASX_GIVENS_H
 #define CUBLASX_GIVENS_H
 
+#include <float.h>
 #include <math.h>
 
 #include "kernels.h"
@@ -54,7 +55,8 @@ CX_ON_BOTH double cx_rotm_element(double flag, int element, double stored) {
 /* Brings a weight between 2^-24 and 2^24, and scales its row of H, and x if that is given, to match. */
 CX_ON_BOTH void cx_rescale_weight(double *weight, double *flag, double *row, double *x) {
     const double step = 4096;
-    while (isfinite(*weight) && *weight != 0 && (fabs(*weight) <= 1 / (step * step) || fabs(*weight) >= step * step)) {
+    while (fabs(*weight) <= DBL_MAX && *weight != 0 &&
+           (fabs(*weight) <= 1 / (step * step) || fabs(*weight) >= step * step)) {
         const double factor = fabs(*weight) > 1 ? step : 1 / step;
         *flag = -1;
         *weight /= factor * factor;

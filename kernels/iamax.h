@@ -4,19 +4,20 @@
 
 #include "kernels.h"
 
-/* An element's size, negated in iamin, and its place from 1. Place 0 is no element. */
+/* The better element has the greater key, or with an equal one the greater earliness, which is CX_PLACES less its place
+ * from 1. All zeros is no element. Whole numbers compare sooner than doubles do. */
+#define CX_PLACES (UINT64_C(1) << 62)
 typedef struct {
-    double key, place;
+    uint64_t key, earliness;
 } cx_candidate_element;
 
 CX_ON_BOTH bool cx_beats(cx_candidate_element one, cx_candidate_element other) {
-    return one.place != 0 &&
-           (other.place == 0 || one.key > other.key || (one.key == other.key && one.place < other.place));
+    return one.key > other.key || (one.key == other.key && one.earliness > other.earliness);
 }
 
 /* If every element was NaN, the first stands. */
-CX_ON_BOTH void cx_store_place(void *result, int type, cx_candidate_element best) {
-    const int64_t place = best.place != 0 ? (int64_t)best.place : 1;
+CX_ON_BOTH void cx_store_place(void *result, unsigned type, cx_candidate_element best) {
+    const int64_t place = best.earliness ? (int64_t)(CX_PLACES - best.earliness) : 1;
     if (type == CUDA_R_32I)
         *(int32_t *)result = (int32_t)place;
     else

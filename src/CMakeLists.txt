@@ -32,16 +32,16 @@ add_library(cublasx_host OBJECT ${host_sources})
 
 # The shared library is optimised across files; see platform/compiler.h. An archive made that way would tie its users to
 # one compiler.
-add_library(cublasx_shared_host OBJECT EXCLUDE_FROM_ALL ${host_sources})
 set(shared_host cublasx_host)
 if(CUBLASX_DEVICE STREQUAL gpu AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   set(shared_host cublasx_shared_host)
+  add_library(${shared_host} OBJECT ${host_sources})
   # On x86, GCC would clear structs with an instruction that is slow to start.
   target_compile_options(${shared_host} PRIVATE -flto -fno-plt
     $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mstringop-strategy=libcall>)
 endif()
 
-foreach(part cublasx_host cublasx_shared_host cublasx_loader cublasx_no_loader)
+foreach(part cublasx_host ${shared_host} cublasx_loader cublasx_no_loader)
   target_include_directories(${part} PRIVATE . ../include ../kernels ../symbols)
   target_compile_definitions(${part} PRIVATE CUBLASX_BUILDING)
   target_link_libraries(${part} PRIVATE cublasx_cuda_headers)

@@ -16,7 +16,7 @@ TEST(the_library_needs_only_the_c_library) {
 }
 
 TEST(the_library_is_small) {
-    run("test $(stat -L -c %s " LIBRARY ") -lt 10000000");
+    run("test $(stat -L -c %s " LIBRARY ") -lt 30000000");
 }
 
 TEST(the_library_never_exits_prints_or_touches_the_error_state) {

@@ -105,9 +105,6 @@ TEST(qr_scales_columns_whose_squares_would_overflow) {
 
 /* Each parameter that the routine has is spoilt in turn, and must be named. */
 TEST(every_bad_argument_is_named) {
-#define WORD(type, name) " " #name ","
-#define WORDS(routine, x_name, signature, rule) signature(WORD, , , ),
-    static const char *const parameters[] = {CUBLASX_BLAS_ROUTINES_(WORDS)};
     const float *device = FLOATS(1, 1, 1, 1, 1, 1, 1, 1);
     float host[5] = {0};
     int info = 0;
@@ -146,7 +143,7 @@ TEST(every_bad_argument_is_named) {
     for (cx_blas_id routine = 0; routine < CX_BLAS_COUNT; routine++) {
         cx_arguments bad = good;
 #define SPOIL(name, value)                                                                                             \
-    if (bad = good, bad.name = value, strstr(parameters[routine], WORD(, name)))                                       \
+    if (bad = good, bad.name = value, routine_takes(routine, #name))                                                   \
     assert_fails(call_x_routine(handle, routine, &bad), INVALID, ": " #name " is")
         SPOIL(alpha, NULL);
         SPOIL(beta, NULL);

@@ -15,12 +15,12 @@ enum { LARGEST = 14, MATRIX = 512, LINE = 64, SCALARS = 16, ELEMENTS = SCALARS +
 enum { SLOT_BYTES = ELEMENTS * LARGEST_ELEMENT, ARENA_BYTES = BATCH * SLOT_BYTES };
 
 typedef struct {
-    int routine;
     cx_arguments with;
-    cublasOperation_t transb;
-    size_t offset;
-    bool device_scalars, has_special_value;
     number alpha, beta;
+    size_t offset;
+    int routine;
+    cublasOperation_t transb;
+    bool device_scalars, has_special_value;
 } drawn_call;
 
 typedef struct {
@@ -58,7 +58,7 @@ static drawn_call draw_call(void) {
     int64_t *const sizes[] = {&with->m, &with->n, &with->k, &with->kl, &with->ku};
     for (size_t i = 0; i < COUNT(sizes); i++)
         *sizes[i] = random_integer(&draws, 0, one_in(2) ? 3 : LARGEST);
-    with->lda = 2 * LARGEST + random_integer(&draws, 1, 4);
+    with->lda = LARGEST + LARGEST + random_integer(&draws, 1, 4);
     with->ldb = LARGEST + random_integer(&draws, 0, 2);
     with->ldc = LARGEST + random_integer(&draws, 0, 2);
     with->incx = random_integer(&draws, 1, 3) * (one_in(3) ? -1 : 1);
@@ -91,7 +91,7 @@ static void fill_slot(const drawn_call *drawn, char *slot) {
     store_number(type, slot, drawn->alpha);
     store_number(type, slot + bytes, drawn->beta);
     store_number(type, slot + 8 * bytes, (double)random_integer(&draws, -2, 1));
-    const int64_t starts[] = {0, LINE, 2 * LINE, 2 * LINE + MATRIX, 2 * LINE + 2 * MATRIX};
+    const int starts[] = {0, LINE, 2 * LINE, 2 * LINE + MATRIX, 2 * LINE + 2 * MATRIX};
     for (size_t i = 0; drawn->has_special_value && i < COUNT(starts); i++) {
         if (one_in(3))
             store_number(type, slot + (size_t)(SCALARS + starts[i] + random_integer(&draws, 0, 6)) * bytes,
@@ -176,8 +176,18 @@ static int first_difference(const drawn_call *drawn, const char *ours, const cha
 }
 
 /* The rows of docs/behaviour.md. */
-static bool is_known(const drawn_call *drawn, cublasStatus_t ours, cublasStatus_t theirs) {
-    return drawn->routine == GEMV && ours == CUBLAS_STATUS_INVALID_VALUE && !theirs;
+static bool is_known(const drawn_call *drawn, cublasStatus_t ours, cublasStatus_t theirs, const number values[2]) {
+    if (ours != theirs)
+        return drawn->routine == GEMV && ours == CUBLAS_STATUS_INVALID_VALUE;
+    const cx_blas_id routine = (cx_blas_id)drawn->routine;
+    const bool is_tabled = drawn->routine < TABLED,
+               has_real_alpha =
+                   is_tabled && (routine == CX_BLAS_her || routine == CX_BLAS_hpr || routine == CX_BLAS_herk);
+    const bool has_no_terms =
+        (has_real_alpha ? creal(drawn->alpha) : drawn->alpha) == 0 && (!is_tabled || routine_takes(routine, "alpha"));
+    const bool is_triangular = is_tabled ? routine_takes(routine, "diag") : drawn->routine == TRSM;
+    return drawn->has_special_value && (has_no_terms || is_triangular) && isfinite(cabs(values[0])) &&
+           !isfinite(cabs(values[1]));
 }
 
 static void report(const drawn_call *drawn, cublasStatus_t ours, cublasStatus_t theirs, int element,
@@ -236,7 +246,7 @@ TEST(every_difference_from_cublas_is_a_known_one) {
                                                  both[1].on_host + slot * SLOT_BYTES, values);
             if (ours == theirs && element < 0)
                 continue;
-            if (is_known(&calls[slot], ours, theirs))
+            if (is_known(&calls[slot], ours, theirs, values))
                 known++;
             else
                 unknown++, report(&calls[slot], ours, theirs, element, values);

@@ -105,7 +105,8 @@ TEST(descriptors_start_with_cublaslts_defaults) {
 
 TEST(a_handle_of_its_own_needs_no_algorithm_workspace_or_c) {
     product p = floats();
-    SET_LAYOUT(&p.a, LD, int64_t, 1); /* which one column never uses */
+    if (!uses_cublas())
+        SET_LAYOUT(&p.a, LD, int64_t, 1); /* which one column never uses */
     cublasLtHandle_t own = NULL;
     assert_ok(cublasLtCreate(&own));
     assert_ok(cublasLtMatmul(own, &p.matmul, &p.alpha, p.A, &p.a, p.B, &p.b, &p.beta, NULL, NULL, p.D->data, &p.d, NULL,

@@ -24,12 +24,14 @@
 #define CUBLASX_IN_(pointer) _Generic((pointer), CUBLASX_TAGS_(), CUBLASX_TAGS_(const))
 #define CUBLASX_OUT_(pointer) _Generic((pointer), CUBLASX_TAGS_())
 
-/* Is `tag` where `rule` holds, and a compile error where it does not. */
-#define CUBLASX_REQUIRE_(rule, tag)                                                                                    \
-    ((cudaDataType)((unsigned)(tag) + 0 * sizeof(struct {                                                              \
-                                          int unused;                                                                  \
-                                          _Static_assert(rule, "cublasx: these element types do not go together");     \
-                                      })))
+/* Is `tag` where `rule` holds, and a compile error where it does not. A _Static_assert would need a struct round it, in
+ * which clang refuses compound literals. */
+struct cublasx_these_element_types_do_not_go_together;
+/* clang-format off */
+#define CUBLASX_REQUIRE_(rule, tag) \
+    _Generic(_Generic((char (*)[1 + !(rule)])0, char (*)[1]: 0, \
+                      default: (struct cublasx_these_element_types_do_not_go_together *)0), int: (cudaDataType)(tag))
+/* clang-format on */
 #define CUBLASX_BOTH_(first, second) CUBLASX_REQUIRE_((first) == (second), first)
 
 #define cublasXgemv(handle, trans, m, n, alpha, A, lda, x, incx, beta, y, incy)                                        \

@@ -53,6 +53,7 @@ CX_DEVICE T quotient(T top, T bottom) {
 }
 
 // An item where the team works on it: in its own memory, or `skipped` columns into the team's shared memory.
+// NOLINTBEGIN(clang-analyzer-core.*): an item that is absent has no elements to visit
 template <typename T, bool InShared>
 struct Working {
     using Index = std::conditional_t<InShared, int, int64_t>;
@@ -68,7 +69,7 @@ struct Working {
         const cx_factor_params &params = team.params;
         if constexpr (InShared) {
             first = reinterpret_cast<T *>(dynamic_shared() +
-                                          size_t{(thread_index() >> params.team_log2) * params.team_bytes}) +
+                                          unsigned{(thread_index() >> params.team_log2) * params.team_bytes}) +
                     Index{skipped * ld};
             team.each_element(params.m, is_read ? columns : 0,
                               [&](int i, int j) { copy_element(&at(i, j), &home[i + j * home_ld]); });
@@ -119,6 +120,7 @@ struct Working {
         });
     }
 };
+// NOLINTEND(clang-analyzer-core.*)
 
 CX_DEVICE void finish_loading(const Team &team) {
     end_copy_group();

@@ -54,7 +54,9 @@ struct Iamax {
                     best = key, place = k * CX_THREADS * Load::size + e;
             }
         }
-        return {{best, place < 0 ? 0 : static_cast<double>(first + place + 1)}};
+        // The bits of sizes are in the order of their values, and those of negated sizes in the opposite one.
+        const uint64_t bits = bit_cast<typename Published<R>::Word>(best), key = sign > 0 ? bits : ~bits;
+        return place < 0 ? Best{} : Best{{key, CX_PLACES - static_cast<uint64_t>(first + place + 1)}};
     }
 
     CX_DEVICE void finish(const cx_reduce_params &params, Sum best) const {

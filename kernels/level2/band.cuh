@@ -73,7 +73,7 @@ struct Band {
     // A unit diagonal is not read. Nothing here uses what it loads, so that several loads can be in flight.
     CX_DEVICE T load(bool is_stored, const T *address, bool on_diagonal) const {
         const bool is_unit = on_diagonal & (band.diagonal == CX_UNIT_DIAGONAL);
-        return load_if<IsWhole>(is_stored & !is_unit, address, is_stored & is_unit ? unit<T>() : T{});
+        return load_if<IsWhole>(is_stored & !is_unit, address, (is_stored & is_unit) ? unit<T>() : T{});
     }
     CX_DEVICE T meant(T loaded, bool on_diagonal) const {
         return real_if(on_diagonal && band.diagonal == CX_REAL_DIAGONAL, loaded);

@@ -80,7 +80,7 @@ band_solution_kernel(const cx_band_solution_params params) {
     CX_ROLLED
     for (int64_t from = start; from < strip.first; from += side) {
         const RowPart<T> part = strip.template load<false>(from);
-        strip.prefetch_tile(from + 2 * side);
+        strip.prefetch_tile(from + side + side);
         T *const x = known + (from & side);
         if (thread_index() < side)
             x[thread_index()] = collect<T, 1>(published(from + thread_index()), 1, false);

@@ -68,7 +68,7 @@ struct OwnTriangle : RowShare<T> {
     // Joins the inverses of diagonal blocks of order Half, in pairs.
     template <int Half = 1>
     CX_DEVICE void join_inverses() const {
-        constexpr int width = Half < 4 ? Half : 4, across = Half / width;
+        constexpr int width = least(Half, 4), across = Half / width;
         const int thread = static_cast<int>(thread_index()), corner = thread / (across * Half) * 2 * Half;
         const int i = corner + Half + thread / across % Half, j = corner + thread % across;
         CX_ROLLED

@@ -76,7 +76,8 @@ static void add_in_pairs(double *reals, size_t count, size_t width, bool single)
 static cx_candidate_element best_of(const double *reals, size_t count) {
     cx_candidate_element best = {0};
     for (size_t i = 0; i < count; i++) {
-        const cx_candidate_element next = {reals[2 * i], reals[2 * i + 1]};
+        cx_candidate_element next;
+        memcpy(&next, reals + 2 * i, sizeof next);
         best = cx_beats(next, best) ? next : best;
     }
     return best;

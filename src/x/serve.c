@@ -53,7 +53,9 @@ static void log_call(const cx_call *call, const cx_problem *problem, const char 
 
 cublasStatus_t cx_serve(const cx_route *route, cublasHandle_t handle, const cx_problem *problem) {
     const cx_backend *backend = cx_choose_backend(0);
-    if (backend && backend->vendor)
+    if (!backend)
+        return CX_NO_BACKEND;
+    if (backend->vendor)
         cx_claim_counted_call();
     cx_call call = {.routine = route->own->name, .is_fused = !route->forward};
     cublasStatus_t status = cx_read_handle(backend, handle, &call);

@@ -65,7 +65,7 @@ TEST(a_forbidden_mix_does_not_compile) {
         "TRSM(s, d, d)",
     };
     for (size_t i = 0; i < COUNT(calls); i++) {
-        assert_has(compile_call(C_COMPILER, calls[i], 1), "these element types do not go together");
+        assert_has(compile_call(C_COMPILER, calls[i], 1), "these_element_types_do_not_go_together");
         const char *output = compile_call(CXX_COMPILER, calls[i], 1);
         assert_true(strstr(output, "these element types do not go together") || strstr(output, "no matching function"));
     }

@@ -17,9 +17,9 @@ static __typeof__(cublasx_nrm2) *nrm2;
 static float *zeros;
 static pthread_barrier_t meeting;
 
-static void require(int failure) {
+static void require(unsigned failure) {
     if (failure)
-        errx(EXIT_FAILURE, "a call gave %d", failure);
+        errx(EXIT_FAILURE, "a call gave %u", failure);
 }
 
 static void *load(const char *path) {
@@ -55,14 +55,14 @@ int main(int argc, char **argv) {
     void *library = load(argv[1]);
     cudaStream_t stream = NULL;
     cudaGraph_t graph = NULL;
-    pthread_t thread;
+    pthread_t thread = 0;
     require(cudaMalloc((void **)&zeros, (LENGTH + 1) * sizeof *zeros) ||
             cudaMemsetAsync(zeros, 0, LENGTH * sizeof *zeros, NULL));
     require(cudaStreamCreateWithFlags(&stream, 0) || cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     require(take_norm(stream, zeros + LENGTH) || cudaStreamEndCapture(stream, &graph));
     require(pthread_barrier_init(&meeting, NULL, 2) || pthread_create(&thread, NULL, outlive_the_library, NULL));
     pthread_barrier_wait(&meeting);
-    require(dlclose(library));
+    require(dlclose(library) != 0);
     pthread_barrier_wait(&meeting);
     require(pthread_join(thread, NULL) || cudaGraphDestroy(graph) || cudaStreamDestroy(stream));
 

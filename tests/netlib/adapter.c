@@ -18,9 +18,9 @@ static struct {
 } arrays[MOST_ARRAYS];
 static size_t array_count;
 
-static void require(int status) {
+static void require(unsigned status) {
     if (status)
-        errx(EXIT_FAILURE, "a call gave status %d", status);
+        errx(EXIT_FAILURE, "a call gave status %u", status);
 }
 
 __attribute__((constructor)) static void start(void) {
