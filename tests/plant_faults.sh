@@ -51,6 +51,6 @@ plant "fp8 saturates" edges device/elements.cuh "> 464.0F" "> 4640.0F"
 plant "a neighbouring column's NaN leaks in" gemv level2/gemv_t.cuh ".masked(keep)" ""
 plant "a pack reaches past the matrix" gemv level2/gemv_n.cuh "add_overhangs(sums);" ";"
 plant "a cluster's sums are read too soon" gemv device/cluster.cuh "sync_cluster();" ""
-plant "a transposed tile is read too soon" geam_trsm level3/geam.cu "sync_block();" ""
+plant "a transposed tile is read too soon" geam_trsm level3/geam_tile.cuh "sync_block();" ""
 plant "alpha is left out of a solve" geam_trsm level3/trsm.cu "value = alpha * value;" "(void)value;"
 exit $missed
