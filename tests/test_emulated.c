@@ -103,6 +103,33 @@ TEST(without_temporary_memory_products_are_still_right) {
     fail_call(NULL, 0);
 }
 
+static void square_a_symmetric_matrix(void) {
+    const float *A = VECTOR(CUDA_R_32F, 1, 2, NAN, 3)->data, *B = VECTOR(CUDA_R_32F, 1, 2, 2, 3)->data;
+    operand *C = VECTOR(CUDA_R_32F, 0, 0, 0, 0);
+    assert_ok(cublasXsymm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, 2, 2, &(float){1}, A, 2, B, 2, &(float){0},
+                          (float *)C->data, 2));
+    assert_elements(C, 5, 8, 8, 13);
+    free_operands();
+}
+
+/* As under Windows' TCC driver, and on some virtual GPUs. */
+TEST(a_device_without_memory_pools_serves_calls_that_need_memory) {
+    become(6, 90);
+    const size_t bytes = emulator_state.device_bytes;
+    fail_call("cuMemPoolCreate", cudaErrorNotSupported);
+    square_a_symmetric_matrix();
+    fail_call(NULL, 0);
+    assert_int_equal(emulator_state.device_bytes, bytes);
+}
+
+TEST(a_dead_contexts_memory_pool_is_destroyed) {
+    for (int round = 0; round < 3; round++) {
+        become(6, 90);
+        square_a_symmetric_matrix();
+        assert_int_equal(emulator_state.pools, 1);
+    }
+}
+
 TEST(a_plan_with_a_workspace_allocates_nothing_and_without_one_only_at_first) {
     enum { FEATURES = 20000, WORKSPACE = 1 << 20 };
     become(132, 90);
@@ -202,6 +229,8 @@ int main(void) {
         ON_GPU(clusters_are_used_only_where_the_gpu_and_the_code_have_them),
         ON_GPU(products_suit_other_gpus),
         ON_GPU(without_temporary_memory_products_are_still_right),
+        ON_GPU(a_device_without_memory_pools_serves_calls_that_need_memory),
+        ON_GPU(a_dead_contexts_memory_pool_is_destroyed),
         ON_GPU(a_plan_with_a_workspace_allocates_nothing_and_without_one_only_at_first),
         ON_GPU(only_code_with_the_wait_is_launched_early),
         ON_GPU(without_scratch_memory_the_results_are_still_right),

@@ -76,27 +76,37 @@ TEST(more_streams_than_the_scratch_pool_has_blocks) {
 
 typedef struct {
     const float *x;
-    int length, wrong;
+    int64_t index, wrong;
 } worker;
 
 static void *take_dots(void *argument) {
     worker *work = argument;
     for (int round = 0; round < scaled(500, 5); round++) {
         float result = 0;
-        work->wrong +=
-            cublasXdot(handle, work->length, work->x, 1, work->x, 1, &result) || result != (float)work->length;
+        const int64_t length = LENGTH + work->index;
+        work->wrong += cublasXdot(handle, length, work->x, 1, work->x, 1, &result) || result != (float)length;
     }
     return NULL;
 }
 
-static void share_the_handle_among_threads(cudaStream_t stream) {
-    const float *x = constant(LENGTH + THREADS, 1)->data;
-    assert_ok(cublasx_set_stream(handle, stream));
+/* Each product spells its own matrix out in temporary memory, and then multiplies by that. */
+static void *take_symmetric_products(void *argument) {
+    worker *work = argument;
+    const float one = 1, zero = 0, *A = work->x + work->index * 4;
+    float *C = (float *)A + THREADS * 4, sum = 0;
+    for (int round = 0; round < scaled(500, 100); round++)
+        work->wrong +=
+            cublasXsymm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, 2, 2, &one, A, 2, A, 2, &zero, C, 2) ||
+            cublasXasum(handle, 4, C, 1, &sum) || sum != 8 * (float)(work->index * work->index);
+    return NULL;
+}
+
+static void share_the_handle_among_threads(void *job(void *), const operand *x) {
     pthread_t threads[THREADS];
     worker work[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        work[i] = (worker){x, LENGTH + i, 0};
-        assert_int_equal(pthread_create(&threads[i], NULL, take_dots, &work[i]), 0);
+        work[i] = (worker){x->data, i, 0};
+        assert_int_equal(pthread_create(&threads[i], NULL, job, &work[i]), 0);
     }
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
@@ -105,12 +115,24 @@ static void share_the_handle_among_threads(cudaStream_t stream) {
 }
 
 TEST(one_handle_serves_eight_threads_on_their_own_streams) {
-    share_the_handle_among_threads(cudaStreamPerThread);
+    assert_ok(cublasx_set_stream(handle, cudaStreamPerThread));
+    share_the_handle_among_threads(take_dots, constant(LENGTH + THREADS, 1));
 }
 
 TEST(one_handle_serves_eight_threads_on_one_stream) {
     skip_if_cublas_serves("dot", CUDA_R_32F);
-    share_the_handle_among_threads(NULL);
+    share_the_handle_among_threads(take_dots, constant(LENGTH + THREADS, 1));
+}
+
+TEST(threads_that_share_a_handle_do_not_share_its_workspace) {
+    skip_with_cublas();
+    operand *matrices = constant(2 * 4 * (int64_t)THREADS, 0);
+    for (int index = 0; index < THREADS; index++) {
+        for (int e = 0; e < 4; e++)
+            matrices->values[4 * index + e] = index;
+    }
+    assert_ok(cublasx_set_workspace(handle, constant(LENGTH, 0)->data, LENGTH * sizeof(float)));
+    share_the_handle_among_threads(take_symmetric_products, upload(matrices));
 }
 
 static void CUDART_CB hold_up_the_stream(void *unused) {
@@ -249,6 +271,7 @@ int main(void) {
         ON_GPU(more_streams_than_the_scratch_pool_has_blocks),
         ON_GPU(one_handle_serves_eight_threads_on_their_own_streams),
         ON_GPU(one_handle_serves_eight_threads_on_one_stream),
+        ON_GPU(threads_that_share_a_handle_do_not_share_its_workspace),
         ON_GPU(host_scalars_are_read_before_the_call_returns),
         ON_GPU(a_host_result_waits_for_earlier_work),
         ON_GPU(a_chain_of_dependent_calls_keeps_its_order),

@@ -29,6 +29,8 @@ bool cx_accepts_triangle(const cx_call *call, cublasSideMode_t side, cublasFillM
 
 cublasStatus_t cx_need_temporary(cx_call *call, size_t bytes, cx_temporary *taken) {
     *taken = cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream, bytes);
+    if (!taken->memory)
+        *taken = cx_allocate_temporary(&call->queue.context->temporaries, call->queue.stream, bytes);
     call->workspace = cx_workspace_after(call->workspace, *taken, bytes);
     return taken->memory
                ? CUBLAS_STATUS_SUCCESS

@@ -1,5 +1,6 @@
 #include "handle/handle.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "report/report.h"
@@ -16,6 +17,7 @@ struct cublasContext {
     cublasAtomicsMode_t atomics_mode;
     cublasMath_t math_mode;
     cx_workspace workspace;
+    _Atomic uint64_t workspace_thread; /* 0 until one uses it */
     intptr_t settings[CX_SETTING_COUNT];
 };
 
@@ -64,6 +66,18 @@ cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, 
     return cx_cublas_result(status, "cublasGetStream");
 }
 
+/* Threads that share a handle would queue their kernels between each other's, so only one of them gets the workspace.
+ */
+static cx_workspace workspace_for_this_thread(cublasHandle_t handle) {
+    if (!handle->workspace.bytes)
+        return handle->workspace;
+    const uint64_t thread = cx_thread_id();
+    uint64_t owner = handle->workspace_thread;
+    const bool owns =
+        owner == thread || (!owner && atomic_compare_exchange_strong(&handle->workspace_thread, &owner, thread));
+    return owns ? handle->workspace : (cx_workspace){0};
+}
+
 cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t handle, cx_call *call) {
     const cublasStatus_t status = cx_read_handle(backend, handle, call);
     if (status)
@@ -71,7 +85,7 @@ cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t ha
     if (backend->vendor)
         return cx_cublas_result(backend->vendor->call.cublasGetMathMode(handle, &call->math_mode), "cublasGetMathMode");
     call->math_mode = handle->math_mode;
-    call->workspace = handle->workspace;
+    call->workspace = workspace_for_this_thread(handle);
     call->most_multiprocessors = (int)handle->settings[CX_SM_COUNT];
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -157,7 +171,7 @@ cublasStatus_t cublasx_get_math_mode(cublasHandle_t handle, cublasMath_t *mode) 
 
 cublasStatus_t cublasx_set_workspace(cublasHandle_t handle, void *workspace, size_t bytes) {
     ON_HANDLE(NULL, cublasSetWorkspace_v2, (handle, workspace, bytes),
-              (handle->workspace = (cx_workspace){workspace, workspace ? bytes : 0}));
+              (handle->workspace = (cx_workspace){workspace, workspace ? bytes : 0}, handle->workspace_thread = 0));
 }
 
 static cublasStatus_t enter_own(const char *function, cublasHandle_t handle, const char *fault) {

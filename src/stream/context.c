@@ -38,6 +38,7 @@ static void forget_dead_contexts(void) {
         *link = context->next;
         atomic_compare_exchange_strong(&shortcuts[context->id % SHORTCUTS].id, &(unsigned long long){context->id}, 0);
         cx_scratch_forget(&context->scratch);
+        cx_temporaries_free(&context->temporaries);
         cx_mailboxes_forget(&context->mailboxes);
         free(context);
     }

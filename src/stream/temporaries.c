@@ -29,27 +29,44 @@ cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace workspace, 
     CUdeviceptr memory = 0;
     const bool taken = source && cx_driver.MemAllocFromPoolAsync(&memory, bytes, source, stream) == CUDA_SUCCESS;
     cx_heed_captures(mode);
-    return (cx_temporary){taken ? (char *)memory : NULL, taken};
+    return taken ? (cx_temporary){(char *)memory, CX_POOLED} : (cx_temporary){0};
+}
+
+cx_temporary cx_allocate_temporary(const cx_temporary_pool *pool, CUstream stream, size_t bytes) {
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    if (pool->pool || cx_driver.StreamGetCaptureInfo(stream, &capture, NULL, NULL, NULL, NULL) || capture)
+        return (cx_temporary){0};
+    const CUstreamCaptureMode mode = cx_ignore_captures();
+    CUdeviceptr memory = 0;
+    const CUresult result = cx_driver.MemAlloc(&memory, bytes);
+    cx_heed_captures(mode);
+    return result ? (cx_temporary){0} : (cx_temporary){(char *)memory, CX_ALLOCATED};
 }
 
 cx_workspace cx_workspace_after(cx_workspace workspace, cx_temporary taken, size_t bytes) {
-    if (!taken.memory || taken.is_pooled)
+    if (!taken.memory || taken.source != CX_BORROWED)
         return workspace;
     return (cx_workspace){taken.memory + bytes,
                           workspace.bytes - (size_t)(taken.memory + bytes - (char *)workspace.memory)};
 }
 
 cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status) {
-    if (!temporary.is_pooled)
+    if (temporary.source == CX_BORROWED)
         return status;
     const CUstreamCaptureMode mode = cx_ignore_captures();
-    const CUresult result = cx_driver.MemFreeAsync((CUdeviceptr)temporary.memory, stream);
+    const CUdeviceptr memory = (CUdeviceptr)temporary.memory;
+    const CUresult result =
+        temporary.source == CX_POOLED ? cx_driver.MemFreeAsync(memory, stream) : cx_driver.StreamSynchronize(stream);
+    if (temporary.source == CX_ALLOCATED)
+        cx_driver.MemFree(memory);
     cx_heed_captures(mode);
     return status ? status : cx_driver_result(result, "free temporary memory");
 }
 
 void cx_temporaries_free(cx_temporary_pool *pool) {
     CUmemoryPool made = atomic_exchange(&pool->pool, NULL);
+    const CUstreamCaptureMode mode = cx_ignore_captures();
     if (made)
         cx_driver.MemPoolDestroy(made);
+    cx_heed_captures(mode);
 }

@@ -21,10 +21,13 @@ typedef struct {
 
 typedef struct {
     char *memory; /* NULL if there was none to be had */
-    bool is_pooled;
+    enum { CX_BORROWED, CX_POOLED, CX_ALLOCATED } source;
 } cx_temporary;
 
 cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace workspace, CUstream stream, size_t bytes);
+
+/* For a device that has no pools, outside a capture. Giving it back waits for the stream, so it is a last resort. */
+cx_temporary cx_allocate_temporary(const cx_temporary_pool *pool, CUstream stream, size_t bytes);
 
 /* What is left of a workspace once this many bytes have been taken, from it or from the pool. */
 cx_workspace cx_workspace_after(cx_workspace workspace, cx_temporary taken, size_t bytes);
@@ -32,7 +35,7 @@ cx_workspace cx_workspace_after(cx_workspace workspace, cx_temporary taken, size
 /* Call this once the kernels are queued. Returns `status`, or if that is success, its own. */
 cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status);
 
-/* Returns the pool's memory to the system. The context must be current. */
+/* Returns the pool's memory to the system, which the end of a context does not. */
 void cx_temporaries_free(cx_temporary_pool *pool);
 
 #endif

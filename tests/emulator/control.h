@@ -26,6 +26,7 @@ typedef struct {
     size_t calls_until_failure;
 
     size_t device_bytes; /* allocated now */
+    size_t pools;        /* that exist now; as on a GPU, they outlive their context */
     size_t launches, early_start_launches, cluster_launches;
 } emulator_machine;
 

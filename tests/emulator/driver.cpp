@@ -125,14 +125,18 @@ int MemHostAlloc(void **memory, size_t bytes, unsigned) {
 
 int MemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *) {
     static char any_pool;
+    if (const int error = forbid_during_captures())
+        return error;
     *pool = reinterpret_cast<CUmemoryPool>(&any_pool);
-    return forbid_during_captures();
+    emulator_state.pools++;
+    return 0;
 }
 int MemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void *) {
     return 0;
 }
 int MemPoolDestroy(CUmemoryPool) {
-    return 0;
+    emulator_state.pools--;
+    return forbid_during_captures();
 }
 
 int MemAllocFromPoolAsync(CUdeviceptr *memory, size_t bytes, CUmemoryPool, CUstream) {

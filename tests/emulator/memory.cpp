@@ -27,6 +27,7 @@ emulator_machine emulator_state = {setting("EMULATOR_DRIVER", CUDART_VERSION),
                                    0,
                                    0,
                                    0,
+                                   0,
                                    0};
 
 namespace emulator {
