@@ -1,4 +1,5 @@
 /* CUDA errors made on purpose. The last test ruins the context. */
+#include "support/fences.h"
 #include "support/trials.h"
 
 #ifdef CUBLASX_EMULATOR
@@ -33,16 +34,19 @@ TEST(everything_works_after_a_device_reset) {
 }
 
 TEST(a_faulting_kernel_gives_a_status_and_no_hang) {
+    const int64_t n = 1000001;
     assert_ok(cublasx_create(&handle));
 #ifdef CUBLASX_EMULATOR
     emulator_state.failing_call = "kernel";
     emulator_state.failure = cudaErrorIllegalAddress;
+    const float *too_short = (const float *)0x7000000;
+#else
+    const float *too_short = allocate_fenced((n - 1) * sizeof(float), true);
 #endif
-    const float *unmapped = (const float *)0x7000000;
     float result = 0;
-    assert_int_not_equal(cublasXdot(handle, 1000000, unmapped, 1, unmapped, 1, &result), CUBLAS_STATUS_SUCCESS);
+    assert_int_not_equal(cublasXdot(handle, n, too_short, 1, too_short, 1, &result), CUBLAS_STATUS_SUCCESS);
     assert_string_not_equal(cublasx_last_error(), "");
-    assert_int_not_equal(cublasXnrm2(handle, 10, unmapped, 1, &result), CUBLAS_STATUS_SUCCESS);
+    assert_int_not_equal(cublasXnrm2(handle, 10, too_short, 1, &result), CUBLAS_STATUS_SUCCESS);
     cublasx_destroy(handle);
 }
 

@@ -2,7 +2,9 @@
 
 #include <sanitizer/asan_interface.h>
 
-enum { GUARD_BYTES = 256 };
+#include "support/fences.h"
+
+enum { GUARD_BYTES = 256, PACK_BYTES = 16 };
 
 static operand *operands;
 
@@ -19,15 +21,15 @@ static unsigned char *element_in(const operand *vector, unsigned char *image, in
     const int64_t column = index / vector->rows;
     const int64_t position = (vector->increment < 0 ? vector->rows - 1 - row : row) * step +
                              column % vector->columns * vector->ld + column / vector->columns * vector->stride;
-    return image + GUARD_BYTES + vector->offset + (size_t)position * element_bytes(vector);
+    return image + vector->before + (size_t)position * element_bytes(vector);
 }
 
 static void set_guards(const operand *vector, bool readable) {
     ASAN_UNPOISON_MEMORY_REGION(vector->allocation, vector->bytes);
     if (readable)
         return;
-    ASAN_POISON_MEMORY_REGION(vector->allocation, GUARD_BYTES + vector->offset);
-    ASAN_POISON_MEMORY_REGION(vector->allocation + vector->bytes - GUARD_BYTES, GUARD_BYTES);
+    ASAN_POISON_MEMORY_REGION(vector->allocation, vector->before);
+    ASAN_POISON_MEMORY_REGION(vector->allocation + vector->bytes - vector->after, vector->after);
 }
 
 static void transfer(const operand *vector, void *target, const void *source) {
@@ -48,6 +50,24 @@ operand *upload(operand *vector) {
     return vector;
 }
 
+static bool is_fenced(void) {
+    return getenv("CUBLASX_TEST_FENCED");
+}
+
+/* Beside a fence an operand keeps its place within a pack, which is what chooses a kernel. */
+static void allocate(operand *made, size_t extent) {
+    static unsigned count;
+    const bool ends_at_fence = is_fenced() && ++count % 5, starts_at_fence = is_fenced() && !ends_at_fence;
+    made->before = starts_at_fence ? made->offset % PACK_BYTES : GUARD_BYTES + made->offset;
+    made->after = ends_at_fence ? -(made->before + extent) % PACK_BYTES : GUARD_BYTES;
+    made->bytes = made->before + extent + made->after;
+    if (is_fenced())
+        made->allocation = allocate_fenced(made->bytes, ends_at_fence);
+    else
+        assert_cuda(cudaMalloc((void **)&made->allocation, made->bytes));
+    made->data = made->allocation + made->before;
+}
+
 operand *new_operand(operand shape) {
     operand *made = malloc(sizeof *made);
     assert_non_null(made);
@@ -55,13 +75,11 @@ operand *new_operand(operand shape) {
     made->items += !shape.items;
     const int64_t extent = (shape.rows - 1) * llabs(shape.increment) + (shape.columns - 1) * shape.ld +
                            (made->items - 1) * shape.stride + 1;
-    made->bytes = GUARD_BYTES + shape.offset + (size_t)extent * element_bytes(made) + GUARD_BYTES;
+    allocate(made, (size_t)extent * element_bytes(made));
     made->image = malloc(made->bytes);
     made->values = calloc((size_t)value_count(made), sizeof(number));
     assert_true(made->image && made->values);
     memset(made->image, shape.role == INPUT ? 0xff : 0x7f, made->bytes);
-    assert_cuda(cudaMalloc((void **)&made->allocation, made->bytes));
-    made->data = made->allocation + GUARD_BYTES + shape.offset;
     made->next = operands;
     operands = made;
     return shape.role == OUTPUT ? fill_with(made, make_number(NAN, NAN))
@@ -110,7 +128,10 @@ void free_operands(void) {
         fetch(vector);
         operands = vector->next;
         set_guards(vector, true);
-        assert_cuda(cudaFree(vector->allocation));
+        if (is_fenced())
+            free_fenced(vector->allocation, vector->bytes);
+        else
+            assert_cuda(cudaFree(vector->allocation));
         free(vector->image);
         free(vector->values);
         free(vector);

@@ -1,7 +1,8 @@
 /* Vectors, matrices and scalars in device memory, each between guard bands and with a copy on the host.
  *
  * Whatever is not an element (guards, gaps, padding) is NaN in an input and huge in an output, so a stray read spoils
- * the result and a stray write shows. Under AddressSanitizer the guards cannot even be read. */
+ * the result and a stray write shows. Under AddressSanitizer the guards cannot even be read. With CUBLASX_TEST_FENCED
+ * set, unmapped memory replaces one guard. */
 #ifndef CUBLASX_TESTS_OPERAND_H
 #define CUBLASX_TESTS_OPERAND_H
 
@@ -20,7 +21,7 @@ typedef struct operand {
     number *values; /* column by column and item by item, as uploaded or last fetched */
 
     unsigned char *image, *allocation;
-    size_t bytes;
+    size_t bytes, before, after; /* of the allocation, and of its guards */
     struct operand *next;
 } operand;
 
