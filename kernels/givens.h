@@ -1,4 +1,4 @@
-/* Making rotations, for a kernel and the host alike. Every type is worked in double, in an array of `values`. */
+/* Making rotations, for a kernel and the host alike. Every type is worked in double. */
 #ifndef CUBLASX_GIVENS_H
 #define CUBLASX_GIVENS_H
 
@@ -7,27 +7,36 @@
 
 #include "kernels.h"
 
+/* Far from overflow and underflow. */
+CX_ON_BOTH bool cx_is_safe_square(double square) {
+    return square > 0x1p-900 && square < 0x1p900;
+}
+
 /* hypot is slow, and few values need its care. */
 CX_ON_BOTH double cx_length_of(double a, double b) {
     const double squares = a * a + b * b;
-    return squares > 0x1p-900 && squares < 0x1p900 ? sqrt(squares) : hypot(a, b);
+    return cx_is_safe_square(squares) ? sqrt(squares) : hypot(a, b);
 }
 
-CX_ON_BOTH void cx_real_givens(double *values) {
-    const double a = values[CX_ROTG_A], b = values[CX_ROTG_B];
+typedef struct {
+    double a[2], b[2], c, s[2];
+} cx_givens;
+
+CX_ON_BOTH void cx_make_real_givens(cx_givens *it) {
+    const double a = it->a[0], b = it->b[0];
     const bool a_leads = fabs(a) > fabs(b);
     const double r = copysign(cx_length_of(a, b), a_leads ? a : b), c = b == 0 ? 1 : a / r, s = b == 0 ? 0 : b / r;
-    values[CX_ROTG_A] = b == 0 ? a : r;
-    values[CX_ROTG_B] = a_leads || b == 0 ? s : c != 0 ? 1 / c : 1;
-    values[CX_ROTG_C] = c;
-    values[CX_ROTG_S] = s;
+    it->a[0] = b == 0 ? a : r;
+    it->b[0] = a_leads || b == 0 ? s : c != 0 ? r / a : 1;
+    it->c = c;
+    it->s[0] = s;
 }
 
-CX_ON_BOTH void cx_complex_givens(double *values) {
-    double *a = values + CX_ROTG_A, *b = values + CX_ROTG_B, *s = values + CX_ROTG_S;
+CX_ON_BOTH void cx_make_complex_givens(cx_givens *it) {
+    double *a = it->a, *b = it->b, *s = it->s;
     const double size = cx_length_of(a[0], a[1]), norm = cx_length_of(size, cx_length_of(b[0], b[1]));
     if (size == 0) {
-        values[CX_ROTG_C] = norm == 0;
+        it->c = norm == 0;
         s[0] = norm != 0;
         s[1] = 0;
         a[0] = b[0];
@@ -35,7 +44,7 @@ CX_ON_BOTH void cx_complex_givens(double *values) {
         return;
     }
     const double re = a[0] / size, im = a[1] / size;
-    values[CX_ROTG_C] = size / norm;
+    it->c = size / norm;
     s[0] = re * (b[0] / norm) + im * (b[1] / norm);
     s[1] = im * (b[0] / norm) - re * (b[1] / norm);
     a[0] = re * norm;
@@ -52,69 +61,81 @@ CX_ON_BOTH double cx_rotm_element(double flag, int element, double stored) {
     return cx_rotm_stores(flag, element) ? stored : element == 1 ? -1 : 1;
 }
 
-/* Brings a weight between 2^-24 and 2^24, and scales its row of H, and x if that is given, to match. */
-CX_ON_BOTH void cx_rescale_weight(double *weight, double *flag, double *row, double *x) {
-    const double step = 4096;
-    while (fabs(*weight) <= DBL_MAX && *weight != 0 &&
-           (fabs(*weight) <= 1 / (step * step) || fabs(*weight) >= step * step)) {
-        const double factor = fabs(*weight) > 1 ? step : 1 / step;
-        *flag = -1;
+typedef struct {
+    double d1, d2, x, y, flag, h[CX_ROTM_ELEMENTS];
+} cx_modified_givens;
+
+CX_ON_BOTH bool cx_is_tame_weight(double weight) {
+    return fabs(weight) > 0x1p-24 && fabs(weight) < 0x1p24;
+}
+
+/* Tames a weight if that can be done, and returns the factor for its row of H. */
+CX_ON_BOTH double cx_rescale_weight(double *weight) {
+    double product = 1;
+    while (!cx_is_tame_weight(*weight) && fabs(*weight) <= DBL_MAX && *weight != 0) {
+        const double factor = fabs(*weight) > 1 ? 0x1p12 : 0x1p-12;
         *weight /= factor * factor;
-        row[0] *= factor;
-        row[2] *= factor;
-        if (x)
-            *x *= factor;
+        product *= factor;
     }
+    return product;
 }
 
-/* Fills in all of H, whatever the flag. */
-CX_ON_BOTH void cx_modified_givens(double *values) {
-    double *d1 = values + CX_ROTMG_D1, *d2 = values + CX_ROTMG_D2, *x = values + CX_ROTMG_X,
-           *flag = values + CX_ROTMG_FLAG, *h = flag + 1;
-    const double y = values[CX_ROTMG_Y], first = *d1 * *x, second = *d2 * y;
-    *flag = -2;
-    if (*d1 >= 0 && second == 0)
+/* Fills in all of H, unless the flag is -2. */
+CX_ON_BOTH void cx_make_modified_givens(cx_modified_givens *it) {
+    double *h = it->h;
+    const double d1 = it->d1, d2 = it->d2, x = it->x, y = it->y, first = d1 * x, second = d2 * y;
+    it->flag = -2;
+    if (second == 0 && d1 >= 0)
         return;
-    const bool x_leads = fabs(first * *x) > fabs(second * y);
+    const bool x_leads = fabs(first * x) > fabs(second * y);
     h[0] = x_leads ? 1 : first / second;
-    h[1] = x_leads ? -y / *x : -1;
+    h[1] = x_leads ? -y / x : -1;
     h[2] = x_leads ? second / first : 1;
-    h[3] = x_leads ? 1 : *x / y;
-    const double determinant = h[0] * h[3] - h[1] * h[2], weights[] = {*d1, *d2};
-    if (*d1 < 0 || (x_leads ? determinant <= 0 : second * y < 0)) {
-        *flag = -1;
-        h[0] = h[1] = h[2] = h[3] = *d1 = *d2 = *x = 0;
+    h[3] = x_leads ? 1 : x / y;
+    /* Their quotient is H's determinant, and need not wait for H's own divisions. */
+    double top = first * x + second * y, bottom = x_leads ? first * x : second * y;
+    if (!cx_is_safe_square(bottom))
+        top = h[0] * h[3] - h[1] * h[2], bottom = 1;
+    it->flag = -1;
+    if (d1 < 0 || (x_leads ? top <= 0 : second * y < 0)) {
+        h[0] = h[1] = h[2] = h[3] = it->d1 = it->d2 = it->x = 0;
         return;
     }
-    *flag = !x_leads;
-    *d1 = weights[!x_leads] / determinant;
-    *d2 = weights[x_leads] / determinant;
-    *x = (x_leads ? *x : y) * determinant;
-    cx_rescale_weight(d1, flag, h, x);
-    cx_rescale_weight(d2, flag, h + 1, NULL);
+    it->d1 = (x_leads ? d1 : d2) * (bottom / top);
+    it->d2 = (x_leads ? d2 : d1) * (bottom / top);
+    it->x = (x_leads ? x : y) * (top / bottom);
+    it->flag = !x_leads;
+    if (cx_is_tame_weight(it->d1) && cx_is_tame_weight(it->d2))
+        return;
+    const double upper = cx_rescale_weight(&it->d1), lower = cx_rescale_weight(&it->d2);
+    it->flag = upper == 1 && lower == 1 ? it->flag : -1;
+    it->x *= upper, h[0] *= upper, h[2] *= upper, h[1] *= lower, h[3] *= lower;
 }
 
-/* Reads the inputs into `values`, makes the rotation, and writes the outputs, by LOAD(address) and STORE(address,
- * value). */
+/* Makes the rotation of a cx_rotation_params, by LOAD(address, index) and STORE(address, index, value) of reals. */
 #define CX_MAKE_ROTATION(params, LOAD, STORE)                                                                          \
     do {                                                                                                               \
-        double values[CX_ROTATION_VALUES] = {0};                                                                       \
-        for (int i = 0; i < CX_ROTATION_INPUTS; i++)                                                                   \
-            values[i] = (params).places[i] ? LOAD((params).places[i]) : 0;                                             \
-        (params).is_modified  ? cx_modified_givens(values)                                                             \
-        : (params).is_complex ? cx_complex_givens(values)                                                              \
-                              : cx_real_givens(values);                                                                \
-        for (int i = 0; i < CX_ROTATION_VALUES; i++) {                                                                 \
-            if ((params).places[i] && cx_rotation_writes(&(params), values, i))                                        \
-                STORE((params).places[i], values[i]);                                                                  \
+        void *const *at = (params).places;                                                                             \
+        if ((params).is_modified) {                                                                                    \
+            cx_modified_givens it = {LOAD(at[0], 0), LOAD(at[1], 0), LOAD(at[2], 0), LOAD(at[3], 0), 0, {0}};          \
+            cx_make_modified_givens(&it);                                                                              \
+            STORE(at[0], 0, it.d1), STORE(at[1], 0, it.d2), STORE(at[2], 0, it.x), STORE(at[4], 0, it.flag);           \
+            for (int e = 0; e < CX_ROTM_ELEMENTS; e++) {                                                               \
+                if (cx_rotm_stores(it.flag, e))                                                                        \
+                    STORE(at[4], 1 + e, it.h[e]);                                                                      \
+            }                                                                                                          \
+            break;                                                                                                     \
         }                                                                                                              \
+        cx_givens it = {{LOAD(at[0], 0)}, {LOAD(at[1], 0)}, 0, {0}};                                                   \
+        if ((params).is_complex) {                                                                                     \
+            it.a[1] = LOAD(at[0], 1), it.b[1] = LOAD(at[1], 1);                                                        \
+            cx_make_complex_givens(&it);                                                                               \
+            STORE(at[0], 1, it.a[1]), STORE(at[3], 1, it.s[1]);                                                        \
+        } else {                                                                                                       \
+            cx_make_real_givens(&it);                                                                                  \
+            STORE(at[1], 0, it.b[0]);                                                                                  \
+        }                                                                                                              \
+        STORE(at[0], 0, it.a[0]), STORE(at[2], 0, it.c), STORE(at[3], 0, it.s[0]);                                     \
     } while (0)
-
-CX_ON_BOTH bool cx_rotation_writes(const cx_rotation_params *params, const double *values, int place) {
-    if (!params->is_modified)
-        return !params->is_complex || place < CX_ROTG_B || place >= CX_ROTG_C;
-    return place != CX_ROTMG_Y &&
-           (place <= CX_ROTMG_FLAG || cx_rotm_stores(values[CX_ROTMG_FLAG], place - CX_ROTMG_FLAG - 1));
-}
 
 #endif

@@ -83,12 +83,9 @@ typedef struct {
     bool is_modified; /* rotm: alpha is the address of its parameters, or with beta holds H's elements as doubles */
 } cx_update_params;
 
-/* Where rotg or rotmg finds its inputs, which come first, and puts its outputs: one real number at each place. */
-enum { CX_ROTG_A = 0, CX_ROTG_B = 2, CX_ROTG_C = 4, CX_ROTG_S };
-enum { CX_ROTMG_D1, CX_ROTMG_D2, CX_ROTMG_X, CX_ROTMG_Y, CX_ROTMG_FLAG };
-enum { CX_ROTM_ELEMENTS = 4, CX_ROTATION_INPUTS = 4, CX_ROTATION_VALUES = 9 };
+enum { CX_ROTM_ELEMENTS = 4, CX_ROTATION_ARGUMENTS = 5 };
 typedef struct {
-    void *places[CX_ROTATION_VALUES];
+    void *places[CX_ROTATION_ARGUMENTS]; /* a, b, c and s; or for a modified rotation d1, d2, x1, y1 and param */
     uint8_t real_type;
     bool is_complex, is_modified;
 } cx_rotation_params;

@@ -67,6 +67,7 @@ typedef struct {
     cx_vector x, y;
     cx_scalar alpha;
     uint32_t row_tiles;
+    uint32_t block_order; /* a power of two, if a copy is to write only the blocks on the diagonal */
     uint8_t lanes_log2;
     bool conjugates;
     bool mirrors;    /* a rank update adds its own transpose; a copy takes the other triangle from the stored one */

@@ -270,10 +270,13 @@ typedef struct {
 } cx_ones;
 const void *cx_ones_symbol(void);
 
-/* Solves a x = b in place, where `a` is lower triangular and of order CX_TRSM_ORDER at most, or for the short kernel
- * CX_WARP. */
+/* Solves a x = b in place, where `a` is lower triangular. There are kernels for orders up to each power of two from
+ * CX_LEAST_TRSM_ORDER to CX_TRSM_ORDER. Tiny triangles get small blocks, so that many wait for their loads at once. */
+enum { CX_LEAST_TRSM_ORDER = CX_WARP / 2 };
 #define CX_TRSM_ORDER(element_bytes) ((element_bytes) > 8 ? CX_WARP : 2 * CX_WARP)
-enum { CX_TRSM_COLUMNS = 32 }; /* to a block */
+#define CX_TRSM_THREADS(most_order) ((most_order) < CX_WARP ? 2 * CX_WARP : CX_THREADS)
+#define CX_TRSM_COLUMNS(most_order) ((most_order) < CX_WARP ? 16 : 32) /* to a block */
+const void *cx_trsm_kernel(cudaDataType type, int most_order);
 typedef struct {
     cx_matrix a, b;
     int64_t columns;
@@ -305,7 +308,7 @@ CX_PRODUCT_KERNELS(CX_DECLARE_PRODUCT_KERNEL)
 #define CX_MATRIX_KERNELS(F) \
     F(cx_batched_gemv_n_kernel) F(cx_batched_gemv_t_kernel) \
     F(cx_geam_kernel) F(cx_convert_kernel) F(cx_copy_matrix_kernel) \
-    F(cx_trsm_kernel) F(cx_short_trsm_kernel) F(cx_probe_kernel)
+    F(cx_probe_kernel)
 /* clang-format on */
 
 #define CX_DECLARE_MATRIX_KERNEL(name) const void *name(cudaDataType type);

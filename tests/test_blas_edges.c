@@ -204,6 +204,18 @@ TEST(a_bad_argument_of_a_factorisation_is_told_in_info) {
     assert_int_equal(info, -5);
     assert_fails(cublasx_geqrf_batched(handle, 2, -1, NULL, 2, NULL, &info, 1, S), INVALID, "n is");
     assert_int_equal(info, -2);
+    assert_fails(cublasx_geqrf_batched(handle, 2, 1, NULL, 2, NULL, &info, -1, S), INVALID, "batch");
+    assert_int_equal(info, -7);
+    assert_fails(cublasx_gels_batched(handle, PLAIN, 2, 1, 1, NULL, 1, NULL, 2, &info, NULL, 1, S), INVALID, "lda");
+    assert_int_equal(info, -5);
+}
+
+TEST(an_empty_factorisation_needs_no_fitting_shape) {
+    int info = 1;
+    assert_ok(cublasx_gels_batched(handle, PLAIN, 0, 3, 1, NULL, 1, NULL, 1, &info, NULL, 1, S));
+    assert_int_equal(info, 0);
+    assert_ok(cublasx_getrf_batched(handle, 0, NULL, 0, NULL, NULL, 1, S));
+    assert_ok(cublasx_matinv_batched(handle, 0, NULL, 0, NULL, 0, NULL, 1, S));
 }
 
 TEST(routines_with_temporaries_replay_from_a_graph) {
@@ -316,6 +328,7 @@ int main(void) {
         ON_GPU(every_bad_argument_is_named),
         ON_GPU(empty_problems_need_no_operands),
         ON_GPU(a_bad_argument_of_a_factorisation_is_told_in_info),
+        ON_GPU(an_empty_factorisation_needs_no_fitting_shape),
         ON_GPU(routines_with_temporaries_replay_from_a_graph),
         ON_GPU(ex_forms_take_narrow_types),
         ON_GPU(ex_rank_updates_take_complex_integers),

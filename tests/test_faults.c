@@ -41,7 +41,7 @@ TEST(a_faulting_kernel_gives_a_status_and_no_hang) {
     emulator_state.failure = cudaErrorIllegalAddress;
     const float *too_short = (const float *)0x7000000;
 #else
-    const float *too_short = allocate_fenced((n - 1) * sizeof(float), true);
+    const float *too_short = allocate_fenced((size_t)(n - 1) * sizeof(float), true);
 #endif
     float result = 0;
     assert_int_not_equal(cublasXdot(handle, n, too_short, 1, too_short, 1, &result), CUBLAS_STATUS_SUCCESS);

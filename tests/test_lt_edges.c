@@ -116,6 +116,15 @@ TEST(a_handle_of_its_own_needs_no_algorithm_workspace_or_c) {
     assert_refused(cublasLtDestroy(NULL), INVALID, "handle is NULL");
 }
 
+TEST(a_batch_count_of_zero_means_one) {
+    product p = floats();
+    cublasLtMatrixLayoutOpaque_t *const layouts[] = {&p.a, &p.b, &p.d};
+    for (size_t i = 0; i < COUNT(layouts); i++)
+        SET_LAYOUT(layouts[i], BATCH_COUNT, int32_t, 0);
+    assert_ok(multiply(&p));
+    assert_elements(p.D, 3, 6, -4, -8);
+}
+
 #define REFUSED_WITH(change, status, words)                                                                            \
     do {                                                                                                               \
         product p = floats();                                                                                          \
@@ -301,6 +310,7 @@ int main(void) {
         ON_GPU(attributes_keep_their_values_and_check_their_sizes),
         ON_GPU(descriptors_start_with_cublaslts_defaults),
         ON_GPU(a_handle_of_its_own_needs_no_algorithm_workspace_or_c),
+        ON_GPU(a_batch_count_of_zero_means_one),
         ON_GPU(what_does_not_fit_is_invalid),
         ON_GPU(what_we_do_not_implement_is_never_ignored),
         ON_GPU(the_one_algorithm_can_be_listed_checked_and_run),

@@ -83,6 +83,20 @@ TEST(a_linear_layer_has_a_bias_for_each_output_feature) {
     }
 }
 
+TEST(a_plan_without_terms_still_adds_its_bias) {
+    const float *ones = VECTOR(CUDA_R_32F, 1, 1, 1, 1)->data, *zero = VECTOR(CUDA_R_32F, 0)->data;
+    for (int in_features = 0; in_features < 2; in_features++) {
+        operand *C = VECTOR(CUDA_R_32F, 5, 6, 7, 8);
+        const cublasx_plan_options options = {.has_bias = 1, .pointer_mode = (cublasPointerMode_t)in_features};
+        cublasx_plan *plan = NULL;
+        assert_ok(cublasx_build_plan(LT, 1, in_features, 4, &options, &plan));
+        assert_ok(cublasx_execute_plan(LT, plan, in_features ? zero : &(float){1}, ones, ones,
+                                       in_features ? ones : &(float){1}, C->data, ones, NULL, NULL, 0));
+        cublasx_destroy_plan(plan);
+        assert_elements(C, 6, 7, 8, 9);
+    }
+}
+
 TEST(a_captured_plan_outlives_the_plan) {
     operand *A = VECTOR(CUDA_R_32F, 1, 2), *B = VECTOR(CUDA_R_32F, 1, 1, -3, 1), *bias = VECTOR(CUDA_R_32F, 10, 20),
             *C = VECTOR(CUDA_R_32F, 1, 1);
@@ -141,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_GPU(strided_plans_in_both_orders),
         ON_GPU(a_linear_layer_has_a_bias_for_each_output_feature),
+        ON_GPU(a_plan_without_terms_still_adds_its_bias),
         ON_GPU(a_captured_plan_outlives_the_plan),
         ON_GPU(bad_plans_and_executions_name_their_fault),
     };

@@ -59,10 +59,11 @@ static void add_side_product(const job *given, reference *sum, int64_t i, int64_
              element_of(&given->B, CUBLAS_OP_N, left ? l : i, left ? j : l));
 }
 
-static void try_side_product(cx_blas_id routine, cudaDataType type, int64_t order, int64_t others) {
+static void try_side_product(cx_blas_id routine, cudaDataType type, int64_t order, int64_t others,
+                             bool prefers_in_place) {
     blas_trial drawn = draw_blas_trial(routine, type);
     cx_arguments *with = &drawn.with;
-    const bool left = with->side == CUBLAS_SIDE_LEFT, in_place = routine == CX_BLAS_trmm && one_in(2);
+    const bool left = with->side == CUBLAS_SIDE_LEFT, in_place = routine == CX_BLAS_trmm && prefers_in_place;
     with->m = left ? order : others;
     with->n = left ? others : order;
     job given = {&drawn, .A = draw_matrix(&drawn, named_shape(&drawn, order, order), INPUT, &with->A, &with->lda)};
@@ -110,20 +111,29 @@ TEST(side_products_match_the_reference) {
     const cx_blas_id routines[] = {CX_BLAS_symm, CX_BLAS_hemm, CX_BLAS_trmm};
     for (int64_t round = 0; round < scaled(180, 60); round++)
         try_side_product(routines[round % 3], wide_types[round % 4], draw_size(scaled(400, 100)),
-                         draw_size(scaled(400, 70)));
+                         draw_size(scaled(400, 70)), one_in(2));
 }
 
 TEST(deep_triangles_skip_their_zeros) {
     for (int64_t round = 0; round < scaled(32, 12); round++)
         try_side_product(CX_BLAS_trmm, wide_types[round % 4], 200 + draw_size(scaled(1500, 40)),
-                         scaled(800, 100) + draw_size(20));
+                         scaled(800, 100) + draw_size(20), one_in(2));
 }
 
 TEST(large_matrices_are_multiplied_in_blocks) {
     const cx_blas_id routines[] = {CX_BLAS_trmm, CX_BLAS_symm, CX_BLAS_hemm};
     for (int64_t round = 0; round < scaled(24, 6); round++)
         try_side_product(routines[round % 3], wide_types[round % 4], 1024 + draw_size(scaled(1200, 30)),
-                         draw_size(scaled(20, 3)));
+                         draw_size(scaled(20, 3)), one_in(2));
+    /* Equal halves go together, as a batch. */
+    for (int64_t round = 0; round < scaled(12, 3); round++)
+        try_side_product(routines[round % 3], wide_types[round * 3 % 4], 2048 + round % 2 * draw_size(40),
+                         draw_size(20), one_in(2));
+}
+
+TEST(a_wide_product_in_place_is_copied_in_parts) {
+    skip_on_emulator();
+    try_side_product(CX_BLAS_trmm, CUDA_R_32F, 30, 290000, true);
 }
 
 TEST(rank_updates_write_only_their_triangle) {
@@ -139,6 +149,12 @@ TEST(a_corner_may_be_done_apart) {
         try_rank_update(round % 2 ? CX_BLAS_herk : CX_BLAS_syrkx, wide_types[round], scaled(2000, 400), 512);
 }
 
+TEST(shallow_rank_two_updates_pass_over_c_once) {
+    for (int64_t round = 0; round < scaled(12, 4); round++)
+        try_rank_update(round % 2 ? CX_BLAS_her2k : CX_BLAS_syr2k, wide_types[round % 3], 1024 + draw_size(100),
+                        draw_size(scaled(70, 5)));
+}
+
 TEST(deep_rank_updates_are_split) {
     for (cx_blas_id routine = CX_BLAS_syrk; routine <= CX_BLAS_herkx; routine++) {
         for (int64_t round = 0; round < 4; round++)
@@ -149,12 +165,10 @@ TEST(deep_rank_updates_are_split) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_GPU(side_products_match_the_reference),
-        ON_GPU(deep_triangles_skip_their_zeros),
-        ON_GPU(large_matrices_are_multiplied_in_blocks),
-        ON_GPU(rank_updates_write_only_their_triangle),
-        ON_GPU(a_corner_may_be_done_apart),
-        ON_GPU(deep_rank_updates_are_split),
+        ON_GPU(side_products_match_the_reference),         ON_GPU(deep_triangles_skip_their_zeros),
+        ON_GPU(large_matrices_are_multiplied_in_blocks),   ON_GPU(a_wide_product_in_place_is_copied_in_parts),
+        ON_GPU(rank_updates_write_only_their_triangle),    ON_GPU(a_corner_may_be_done_apart),
+        ON_GPU(shallow_rank_two_updates_pass_over_c_once), ON_GPU(deep_rank_updates_are_split),
     };
     return RUN_ON_GPU(tests);
 }

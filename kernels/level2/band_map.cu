@@ -97,9 +97,10 @@ band_map_kernel(const cx_band_map_params params) {
     using Share = RowRun<T, IsWhole>;
     const Band<T> target{params.target};
     const unsigned across = block_index() / params.row_tiles, down = block_index() - across * params.row_tiles;
-    const int64_t i = (int64_t{down} << params.lanes_log2) + (thread_index() & ((1U << params.lanes_log2) - 1));
     const int64_t j =
         ((int64_t{across} << (8 - params.lanes_log2)) + (thread_index() >> params.lanes_log2)) * Share::count;
+    const int64_t top = Kind == BAND_COPY ? j & -int64_t{params.block_order} : 0;
+    const int64_t i = top + (int64_t{down} << params.lanes_log2) + (thread_index() & ((1U << params.lanes_log2) - 1));
     const unsigned stored =
         bits_between(target.first_column(i) - j, target.last_column(i) - j) & ((1U << Share::count) - 1);
     wait_for_predecessor();

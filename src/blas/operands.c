@@ -27,11 +27,14 @@ bool cx_accepts_triangle(const cx_call *call, cublasSideMode_t side, cublasFillM
            cx_refuse(call, "diag", (int)diag, "be CUBLAS_DIAG_NON_UNIT or CUBLAS_DIAG_UNIT");
 }
 
+cx_temporary cx_try_temporary(cx_call *call, size_t bytes) {
+    return cx_take_temporary(&call->queue.context->temporaries, &call->workspace, call->queue.stream, bytes);
+}
+
 cublasStatus_t cx_need_temporary(cx_call *call, size_t bytes, cx_temporary *taken) {
-    *taken = cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream, bytes);
+    *taken = cx_try_temporary(call, bytes);
     if (!taken->memory)
         *taken = cx_allocate_temporary(&call->queue.context->temporaries, call->queue.stream, bytes);
-    call->workspace = cx_workspace_after(call->workspace, *taken, bytes);
     return taken->memory
                ? CUBLAS_STATUS_SUCCESS
                : cx_fail(CUBLAS_STATUS_ALLOC_FAILED, "%s: this call needs %zu bytes of workspace or of free GPU memory",

@@ -59,7 +59,8 @@ static inline bool cx_accepts_result(const cx_call *call, const void *result, cu
     return cx_accepts_pointer(call, "result", result, type);
 }
 
-/* Fails with ALLOC_FAILED if there is no memory. Cuts what it takes from the call's workspace. */
+/* Both cut what they take from the call's workspace. The second fails with ALLOC_FAILED if there is no memory. */
+cx_temporary cx_try_temporary(cx_call *call, size_t bytes);
 cublasStatus_t cx_need_temporary(cx_call *call, size_t bytes, cx_temporary *taken);
 
 static inline void *cx_element_after(const void *first, size_t index, cudaDataType type) {

@@ -1,6 +1,5 @@
 /* rotg and rotmg. In host pointer mode they run on the host, in a few tens of nanoseconds. */
 #include "blas/arguments.h"
-#include "blas/shapes.h"
 #include "givens.h"
 #include "platform/system.h"
 
@@ -21,60 +20,55 @@ CX_RARE static cublasStatus_t make_on_device(const cx_call *call, cx_rotation_pa
     return cx_launch(&call->queue, cx_rotg_kernel(params.real_type, false), &params, 1);
 }
 
-static cublasStatus_t make(const cx_call *call, const cx_arguments *given, cudaDataType type, bool is_modified) {
+static cublasStatus_t make(const cx_call *call, cx_rotation_params params, cudaDataType type) {
     const cudaDataType real = cx_real_type(type);
-    cx_rotation_params params = {.real_type = (uint8_t)real, .is_complex = real != type, .is_modified = is_modified};
-    const void *const inputs[] = {given->d1, given->d2, given->x1, given->y1};
-    for (size_t i = 0; i < CX_ROTATION_VALUES; i++) {
-        const size_t part = i < CX_ROTG_C ? i % 2 : i == CX_ROTG_S + 1;
-        const void *const of_rotg = i < CX_ROTG_B    ? given->a
-                                    : i < CX_ROTG_C  ? given->b
-                                    : i == CX_ROTG_C ? given->c
-                                                     : given->s;
-        if (is_modified)
-            params.places[i] =
-                i < CX_ROTMG_FLAG ? (void *)inputs[i] : cx_element_after(given->param, i - CX_ROTMG_FLAG, real);
-        else if (i <= CX_ROTG_S + 1 && part <= params.is_complex)
-            params.places[i] = cx_element_after(of_rotg, part, real);
-    }
+    params.real_type = (uint8_t)real;
+    params.is_complex = real != type;
     if (call->device_scalars)
         return make_on_device(call, params);
-#define LOAD(address) cx_load_real(address, real)
-#define STORE(address, value) cx_store_result(address, real, (double[]){value, 0})
+#define LOAD(address, index) cx_load_real(cx_element_after(address, index, real), real)
+#define STORE(address, index, value)                                                                                   \
+    cx_store_result(cx_element_after(address, (size_t)(index), real), real, (double[]){value, 0})
     CX_MAKE_ROTATION(params, LOAD, STORE);
     return CUBLAS_STATUS_SUCCESS;
 }
 
+static cx_rotation_params of_rotg(const void *a, const void *b, const void *c, const void *s) {
+    return (cx_rotation_params){.places = {(void *)a, (void *)b, (void *)c, (void *)s, (void *)s}};
+}
+
+static cx_rotation_params of_rotmg(const void *d1, const void *d2, const void *x1, const void *y1, const void *param) {
+    return (cx_rotation_params){{(void *)d1, (void *)d2, (void *)x1, (void *)y1, (void *)param}, .is_modified = true};
+}
+
 static cublasStatus_t run_rotg(const cx_call *call, const cx_arguments *given) {
-    return make(call, given, given->type, false);
+    return make(call, of_rotg(given->a, given->b, given->c, given->s), given->type);
 }
 
 static cublasStatus_t run_rotmg(const cx_call *call, const cx_arguments *given) {
-    return make(call, given, given->type, true);
+    return make(call, of_rotmg(given->d1, given->d2, given->x1, given->y1, given->param), given->type);
 }
 
-static bool make_if_local(const cx_arguments *given, const void *const *scalars, int count, bool is_modified) {
-    int64_t lowest = INT64_MAX, highest = 0, bits = 0;
-    for (int i = 0; i < count; i++) {
-        const intptr_t address = (intptr_t)scalars[i];
-        lowest = cx_min(lowest, address), highest = cx_max(highest, address), bits |= address;
+static bool make_if_local(cx_rotation_params params, cudaDataType type) {
+    const cx_address_range stack = cx_stack_in_use();
+    uintptr_t bits = 0;
+    for (int i = 0; i < CX_ROTATION_ARGUMENTS; i++) {
+        if (!cx_is_within(stack, params.places[i]))
+            return false;
+        bits |= (uintptr_t)params.places[i];
     }
-    if (!cx_is_on_stack((const void *)lowest) || !cx_is_on_stack((const void *)highest))
-        return false;
-    if (given->type == CUDA_R_32F && bits % (int)sizeof(float) == 0)
-        return !make(&(cx_call){0}, given, CUDA_R_32F, is_modified);
-    return given->type == CUDA_R_64F && bits % (int)sizeof(double) == 0 &&
-           !make(&(cx_call){0}, given, CUDA_R_64F, is_modified);
+    if (type == CUDA_R_32F && bits % sizeof(float) == 0)
+        return !make(&(cx_call){0}, params, CUDA_R_32F);
+    return type == CUDA_R_64F && bits % sizeof(double) == 0 && !make(&(cx_call){0}, params, CUDA_R_64F);
 }
 
 CX_FLAT bool cx_rotg_of_locals(cudaDataType type, const void *a, const void *b, const void *c, const void *s) {
-    return make_if_local(&(cx_arguments){type, .a = a, .b = b, .c = c, .s = s}, (const void *[]){a, b, c, s}, 4, false);
+    return make_if_local(of_rotg(a, b, c, s), type);
 }
 
 CX_FLAT bool cx_rotmg_of_locals(cudaDataType type, const void *d1, const void *d2, const void *x1, const void *y1,
                                 const void *param) {
-    return make_if_local(&(cx_arguments){type, .d1 = d1, .d2 = d2, .x1 = x1, .y1 = y1, .param = param},
-                         (const void *[]){d1, d2, x1, y1, param}, 5, true);
+    return make_if_local(of_rotmg(d1, d2, x1, y1, param), type);
 }
 
 const cx_family cx_rotg = {accepts_rotg, run_rotg}, cx_rotmg = {accepts_rotmg, run_rotmg};

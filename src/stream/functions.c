@@ -8,7 +8,7 @@ enum { EARLY_START_TARGET = 90, EARLY_START_DRIVER = 12030 };
 
 CX_RARE static cublasStatus_t load(const void *entry, int shared_bytes, cx_function *function) {
     const CUstreamCaptureMode mode = cx_ignore_captures();
-    int target = 0, most_threads = 0;
+    int target = 0, most_threads = 0, static_bytes = 0;
     cublasStatus_t status = cx_runtime_result(cudaGetFuncBySymbol(&function->function, entry), "load a kernel");
     if (!status) {
         CUresult result = cx_driver.FuncGetAttribute(&target, CU_FUNC_ATTRIBUTE_PTX_VERSION, function->function);
@@ -16,8 +16,10 @@ CX_RARE static cublasStatus_t load(const void *entry, int shared_bytes, cx_funct
             result =
                 cx_driver.FuncGetAttribute(&most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function->function);
         if (!result && shared_bytes)
+            result = cx_driver.FuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function->function);
+        if (!result && shared_bytes)
             result = cx_driver.FuncSetAttribute(function->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                                shared_bytes);
+                                                shared_bytes - static_bytes);
         status = cx_driver_result(result, "load a kernel");
     }
     cx_heed_captures(mode);

@@ -21,8 +21,8 @@ typedef struct {
     } slots[CX_FUNCTION_SLOTS];
 } cx_function_cache;
 
-/* `entry` comes from kernels.h or level3.h. `shared_bytes` is the most that a launch of it will ever ask for. The
- * cache's context must be current. */
+/* `entry` comes from kernels.h or level3.h. `shared_bytes` is the most that a block of it will ever have, static memory
+ * included. The cache's context must be current. */
 cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, int shared_bytes, cx_function *function);
 
 #endif

@@ -20,10 +20,13 @@ static CUmemoryPool pool_of(cx_temporary_pool *pool) {
     return pool->pool;
 }
 
-cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace workspace, CUstream stream, size_t bytes) {
-    const size_t skipped = -(uintptr_t)workspace.memory % CX_TEMPORARY_ALIGNMENT;
-    if (skipped + bytes <= workspace.bytes)
-        return (cx_temporary){.memory = (char *)workspace.memory + skipped};
+cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace *workspace, CUstream stream, size_t bytes) {
+    const size_t skipped = -(uintptr_t)workspace->memory % CX_TEMPORARY_ALIGNMENT;
+    if (skipped + bytes <= workspace->bytes) {
+        char *const borrowed = (char *)workspace->memory + skipped;
+        *workspace = (cx_workspace){borrowed + bytes, workspace->bytes - skipped - bytes};
+        return (cx_temporary){borrowed, CX_BORROWED};
+    }
     const CUstreamCaptureMode mode = cx_ignore_captures();
     CUmemoryPool source = pool_of(pool);
     CUdeviceptr memory = 0;
@@ -41,13 +44,6 @@ cx_temporary cx_allocate_temporary(const cx_temporary_pool *pool, CUstream strea
     const CUresult result = cx_driver.MemAlloc(&memory, bytes);
     cx_heed_captures(mode);
     return result ? (cx_temporary){0} : (cx_temporary){(char *)memory, CX_ALLOCATED};
-}
-
-cx_workspace cx_workspace_after(cx_workspace workspace, cx_temporary taken, size_t bytes) {
-    if (!taken.memory || taken.source != CX_BORROWED)
-        return workspace;
-    return (cx_workspace){taken.memory + bytes,
-                          workspace.bytes - (size_t)(taken.memory + bytes - (char *)workspace.memory)};
 }
 
 cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status) {

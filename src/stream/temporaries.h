@@ -24,13 +24,11 @@ typedef struct {
     enum { CX_BORROWED, CX_POOLED, CX_ALLOCATED } source;
 } cx_temporary;
 
-cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace workspace, CUstream stream, size_t bytes);
+/* Cuts what it borrows from the workspace. */
+cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace *workspace, CUstream stream, size_t bytes);
 
 /* For a device that has no pools, outside a capture. Giving it back waits for the stream, so it is a last resort. */
 cx_temporary cx_allocate_temporary(const cx_temporary_pool *pool, CUstream stream, size_t bytes);
-
-/* What is left of a workspace once this many bytes have been taken, from it or from the pool. */
-cx_workspace cx_workspace_after(cx_workspace workspace, cx_temporary taken, size_t bytes);
 
 /* Call this once the kernels are queued. Returns `status`, or if that is success, its own. */
 cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status);

@@ -110,6 +110,14 @@ static cublasx_plan plan_of(const strided_shapes *given, cublasx_plan_options op
     return (cublasx_plan){gemm, swaps, options, own, NULL};
 }
 
+/* cuBLASLt may sum in half, can crash without terms, and leaves the epilogue out if alpha is 0 and beta 1, which cannot
+ * be ruled out of scalars on the device. */
+static bool would_differ_with_lt(const cublasx_plan *plan) {
+    const cublasx_plan_options *options = &plan->options;
+    return plan->own.precision == CX_HALF_SUMS_ALLOWED || plan->gemm.k == 0 ||
+           (options->pointer_mode == CUBLAS_POINTER_MODE_DEVICE && (options->has_bias || options->activation));
+}
+
 static cublasStatus_t build(const char *function, cublasLtHandle_t handle, const strided_shapes *shapes,
                             const cublasx_plan_options *given, cublasx_plan **built) {
     cx_call call = {.routine = function};
@@ -135,8 +143,7 @@ static cublasStatus_t build(const char *function, cublasLtHandle_t handle, const
     *built = malloc(sizeof plan);
     if (!*built)
         return cx_fail(CUBLAS_STATUS_ALLOC_FAILED, "out of host memory");
-    /* cuBLASLt would sum in half where ours does not. */
-    if (backend->vendor && plan.own.precision != CX_HALF_SUMS_ALLOWED &&
+    if (backend->vendor && !would_differ_with_lt(&plan) &&
         (backend->setting != CUBLASX_BACKEND_FASTEST || !cx_gemm_route.is_faster(&call, &plan.gemm)))
         plan.theirs = cx_plan_with_lt(backend->vendor, handle, &plan);
     **built = plan;

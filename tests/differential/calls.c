@@ -81,25 +81,28 @@ static cublasStatus_t call_typed(const library *on, int routine, const cx_argume
     }
 }
 
-static cublasStatus_t call_ex(const library *on, int routine, const cx_arguments *w, plain_arguments p) {
-    const cudaDataType type = p.type, real = real_type_of(type), compute = compute_type_of(type);
+static cublasStatus_t call_ex(const library *on, const drawn_call *drawn, const cx_arguments *w, plain_arguments p) {
+    const cudaDataType type = p.type, real = real_type_of(type), compute = compute_type_of(type),
+                       sums = drawn->has_other_tags ? compute : real_type_of(compute);
 #define BOTH_VECTORS p.x, type, p.incx, p.y, type, p.incy
 #define UPDATE w->uplo, p.trans, p.n, p.k, p.alpha, p.A, p.input, p.lda, p.beta, p.C, type, p.ldc
-    switch (routine) {
+    switch (drawn->routine) {
     case AXPY: return CALL(AxpyEx, p.n, p.alpha, p.scalar_type, BOTH_VECTORS, compute);
     case SCAL: return CALL(ScalEx, p.n, p.alpha, p.scalar_type, p.x, type, p.incx, compute);
     case COPY: return CALL(CopyEx, p.n, BOTH_VECTORS);
     case DOT:
         return p.transb ? CALL(DotcEx, p.n, BOTH_VECTORS, p.result, type, compute)
                         : CALL(DotEx, p.n, BOTH_VECTORS, p.result, type, compute);
-    case NRM2: return CALL(Nrm2Ex, p.n, p.x, type, p.incx, p.result, real, real_type_of(compute));
-    case CX_BLAS_asum: return CALL(AsumEx, p.n, p.x, type, p.incx, p.result, real, real_type_of(compute));
+    case NRM2: return CALL(Nrm2Ex, p.n, p.x, type, p.incx, p.result, real, sums);
+    case CX_BLAS_asum: return CALL(AsumEx, p.n, p.x, type, p.incx, p.result, real, sums);
     case CX_BLAS_iamax: return CALL(IamaxEx, p.n, p.x, type, p.incx, p.result);
     case CX_BLAS_iamin: return CALL(IaminEx, p.n, p.x, type, p.incx, p.result);
     case CX_BLAS_swap: return CALL(SwapEx, p.n, BOTH_VECTORS);
     case CX_BLAS_rot: return CALL(RotEx, p.n, BOTH_VECTORS, w->c, w->s, type, compute);
     case CX_BLAS_rotm: return CALL(RotmEx, p.n, BOTH_VECTORS, w->param, type, compute);
-    case CX_BLAS_rotg: return CALL(RotgEx, (void *)w->a, (void *)w->b, type, (void *)w->c, (void *)w->s, type, compute);
+    case CX_BLAS_rotg:
+        return CALL(RotgEx, (void *)w->a, (void *)w->b, type, (void *)w->c, (void *)w->s,
+                    drawn->has_other_tags ? real : type, compute);
     case CX_BLAS_rotmg:
         return CALL(RotmgEx, (void *)w->d1, type, (void *)w->d2, type, (void *)w->x1, type, w->y1, type,
                     (void *)w->param, type, compute);
@@ -203,7 +206,7 @@ outcome call_library(const library *on, const drawn_call *drawn, call_memory mem
     assert_ok(CALL(SetPointerMode_v2, (cublasPointerMode_t)drawn->device_scalars));
     switch (drawn->form) {
     case TYPED: got.status = call_typed(on, drawn->routine, &with, plain); break;
-    case EX: got.status = call_ex(on, drawn->routine, &with, plain); break;
+    case EX: got.status = call_ex(on, drawn, &with, plain); break;
     case STRIDED: got.status = call_strided(on, drawn->routine, plain); break;
     case INDIRECT: got.status = call_indirect(on, drawn->routine, &with, plain); break;
     case GROUPED: got.status = call_grouped(on, plain); break;

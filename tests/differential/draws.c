@@ -66,8 +66,9 @@ static void spoil(drawn_call *drawn) {
     cx_arguments *with = &drawn->with;
     int64_t *const sizes[] = {&with->m, &with->n, &with->k, &with->kl, &with->ku, &with->nrhs, &with->batch};
     int64_t *const steps[] = {&with->lda, &with->ldb, &with->ldc, &with->incx, &with->incy};
-    switch (random_integer(&draws, 0, 5)) {
-    case 0: *sizes[random_integer(&draws, 0, COUNT(sizes) - 1)] = -1; break;
+    /* cuBLAS may run a negative batch of products, and cuBLASLt can crash on a size that is not positive. */
+    switch (random_integer(&draws, drawn->form == LT, 5)) {
+    case 0: *sizes[random_integer(&draws, 0, (int64_t)COUNT(sizes) - 1 - (drawn->routine == GEMM))] = -1; break;
     case 1: with->uplo = (cublasFillMode_t)3, with->side = (cublasSideMode_t)2; break;
     case 2: with->trans = (cublasOperation_t)4, with->diag = (cublasDiagType_t)2; break;
     case 3: *steps[random_integer(&draws, 0, 2)] = random_integer(&draws, 0, LARGEST); break;
@@ -80,7 +81,7 @@ static void draw_sizes(drawn_call *drawn) {
     const bool is_batch = drawn->form > EX || is_tabled(drawn, "Batched");
     int64_t *const sizes[] = {&with->m, &with->n, &with->k, &with->kl, &with->ku, &with->nrhs};
     for (size_t i = 0; i < COUNT(sizes); i++)
-        *sizes[i] = random_integer(&draws, 0, one_in(2) ? 3 : is_batch ? LARGEST / ITEMS : LARGEST);
+        *sizes[i] = random_integer(&draws, drawn->form == LT, one_in(2) ? 3 : is_batch ? LARGEST / ITEMS : LARGEST);
     with->batch = one_in(10) ? 0 : random_integer(&draws, 1, ITEMS);
     const bool is_aligned = one_in(2) && drawn->form != TYPED;
     with->lda = LARGEST + LARGEST + random_integer(&draws, is_aligned ? 4 : 1, 4);
@@ -111,6 +112,7 @@ drawn_call draw_call(int routine, call_form form) {
     drawn.has_special_value = one_in(5) && !is_tabled(&drawn, "Batched");
     drawn.device_scalars = one_in(2) && !is_tabled(&drawn, "getrs gels");
     drawn.has_pivots = !one_in(4);
+    drawn.has_other_tags = one_in(2);
     drawn.alpha = one_in(4) ? one_in(2) : random_number(drawn.scalar_type, SMALL_INTEGERS);
     drawn.beta = one_in(2) ? one_in(2) : random_number(drawn.scalar_type, SMALL_INTEGERS);
     if (one_in(6))
@@ -138,7 +140,7 @@ static void fill_region(cudaDataType type, char *elements, size_t count) {
            count * bytes);
 }
 
-/* One large element in each row and column leaves no doubt about pivots or signs. */
+/* One large element in each row and column leaves no doubt about pivots, signs or what is real. */
 static void prepare_factorisation(const drawn_call *drawn, char *slot) {
     const int64_t n = drawn->with.n;
     const bool is_shuffled = is_tabled(drawn, "matinv") || (is_tabled(drawn, "getrf") && drawn->has_pivots);
@@ -147,7 +149,7 @@ static void prepare_factorisation(const drawn_call *drawn, char *slot) {
         for (int64_t j = 0; j < n; j++) {
             set_element(drawn, slot, A,
                         item * MATRIX / ITEMS + (int64_t)drawn->offset + j * drawn->with.lda + (j + shift) % n,
-                        one_in(2) ? 64 : -64);
+                        make_number(one_in(2) ? 64 : -64, 32));
             set_element(drawn, slot, PIVOTS, item * n + j, (double)random_integer(&draws, j + 1, n));
         }
     }
@@ -171,7 +173,7 @@ void fill_slot(const drawn_call *drawn, char *slot) {
 drawn_call widened(const drawn_call *drawn, const char *slot, char *wide_slot) {
     drawn_call wide = *drawn;
     wide.input = wide.with.type = wide.scalar_type = is_complex(drawn->with.type) ? CUDA_C_64F : CUDA_R_64F;
-    wide.form = drawn->form == EX ? TYPED : drawn->form;
+    wide.form = drawn->form == EX ? TYPED : drawn->form == GROUPED ? INDIRECT : drawn->form;
     for (region which = SCALARS; which < REGIONS; which++) {
         const cudaDataType type = type_in(drawn, which);
         const size_t bytes = format_of(type)->bytes, count = elements_in(which), start = start_of(which);

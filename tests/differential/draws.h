@@ -29,6 +29,7 @@ typedef struct {
     cublasOperation_t transb;
     unsigned epilogue;
     bool device_scalars, has_special_value, has_pivots;
+    bool has_other_tags; /* where an Ex form's complex type could be tagged as real, or the other way round */
 } drawn_call;
 
 size_t elements_in(region which);

@@ -77,17 +77,30 @@ static bool differs_in_outcome(const difference *found) {
     return found->ours.status != found->theirs.status || found->ours.info != found->theirs.info;
 }
 
+static bool is_beyond_cublas(const drawn_call *drawn) {
+    return is_integer(drawn->input) || drawn->form >= GROUPED || is_tabled(drawn, "gels") ||
+           (drawn->form == EX && is_tabled(drawn, "asum rotg")) ||
+           (drawn->form == INDIRECT && is_complex(drawn->input) && drawn->with.k == 0);
+}
+
 static bool is_known_outcome(const difference *found) {
     const drawn_call *drawn = found->drawn;
+    const cx_arguments *with = &drawn->with;
     if (found->theirs.status == CUBLAS_STATUS_NOT_SUPPORTED)
-        return (is_integer(drawn->input) && (drawn->with.lda % 4 || drawn->with.ldb % 4)) ||
-               (drawn->form == GROUPED && drawn->device_scalars) ||
-               (drawn->routine == CX_BLAS_asum && CUBLASX_IS_16BIT(drawn->input));
-    return drawn->routine == GEMV && found->ours.status == CUBLAS_STATUS_INVALID_VALUE;
+        return is_beyond_cublas(drawn);
+    if (found->ours.status == CUBLAS_STATUS_INVALID_VALUE && found->theirs.status != CUBLAS_STATUS_INVALID_VALUE)
+        return drawn->routine == GEMV || (with->batch < 0 && is_tabled(drawn, "getrs")) ||
+               (with->trans > CUBLAS_OP_C && (drawn->form == LT || is_tabled(drawn, "gels")));
+    if (drawn->form == LT) /* a single column's leading dimension is never used */
+        return !found->ours.status && found->theirs.status == CUBLAS_STATUS_INVALID_VALUE &&
+               (with->m == 1 || with->n == 1 || with->k == 1);
+    return !found->ours.status && with->batch == 0 && is_tabled(drawn, "getrs");
 }
 
 static bool is_known_value(const difference *found) {
     const drawn_call *drawn = found->drawn;
+    if (drawn->form == LT && drawn->alpha == 0 && drawn->beta == 1)
+        return drawn->epilogue != CUBLASLT_EPILOGUE_DEFAULT;
     const cx_blas_id routine = (cx_blas_id)drawn->routine;
     const bool is_in_table = drawn->routine < AXPY,
                has_real_alpha = routine == CX_BLAS_her || routine == CX_BLAS_hpr || routine == CX_BLAS_herk;
@@ -117,7 +130,7 @@ static void report(const difference *found, const char *against) {
         SHOW(w, k);
     SHOW(w, kl), SHOW(w, ku), SHOW(w, nrhs), SHOW(w, batch), SHOW(w, lda), SHOW(w, ldb), SHOW(w, ldc), SHOW(w, incx);
     SHOW(w, incy), SHOW(drawn, offset), SHOW(drawn, epilogue), SHOW(drawn, device_scalars), SHOW(drawn, has_pivots);
-    SHOW(drawn, has_special_value);
+    SHOW(drawn, has_special_value), SHOW(drawn, has_other_tags);
     fprintf(stderr, "alpha %g%+gi beta %g%+gi\n", creal(drawn->alpha), cimag(drawn->alpha), creal(drawn->beta),
             cimag(drawn->beta));
 }

@@ -67,6 +67,7 @@ int CtxSynchronize() {
 
 int FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction) {
     switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return *value = 0, 0;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION: return *value = emulator_state.ptx_version, 0;
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return *value = 32, 0; // only the probe's is used: no warpgroups here
     default: return CUDA_ERROR_INVALID_VALUE;

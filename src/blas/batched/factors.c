@@ -1,7 +1,6 @@
 /* The batched factorisations, and the solutions and inverses that are made from them. */
 #include "batched.h"
 #include "blas/arguments.h"
-#include "blas/level3/matmul.h"
 #include "blas/level3/product.h"
 #include "report/report.h"
 
@@ -19,7 +18,7 @@ static cx_matrix items_of(const void *addresses, int64_t ld) {
     return (cx_matrix){addresses, .row_step = 1, .column_step = ld, .indirect = true};
 }
 
-/* Where there is an `info` on the host, it gets minus the place of a bad argument in LAPACK's own routine, or 0. */
+/* Where there is an `info` on the host, it gets minus cuBLAS's number for a bad argument, or 0. */
 typedef struct {
     bool is_bad;
     int place;
@@ -35,8 +34,11 @@ static void tell_host(const cx_arguments *given, const fault *faults, size_t cou
 
 static bool accepts_sizes(const cx_call *call, const cx_arguments *given, int64_t rows, bool has_c) {
     const int64_t largest = cx_max(cx_max(given->m, given->n), given->nrhs);
-    return cx_accepts_modes_and_sizes(call, given) && cx_accepts_leading(call, "lda", given->lda, rows) &&
-           (!has_c || cx_accepts_leading(call, "ldc", given->ldc, rows)) &&
+    /* As in cuBLAS, the routines without an `info` let an empty matrix have a leading dimension of 0. */
+    const int64_t spare = rows == 0 && !given->info;
+    return cx_accepts_modes_and_sizes(call, given) &&
+           cx_accepts_leading(call, "lda", given->lda ? given->lda : spare, rows) &&
+           (!has_c || cx_accepts_leading(call, "ldc", given->ldc ? given->ldc : spare, rows)) &&
            (largest <= LARGEST_SIZE || cx_refuse(call, "a size", largest, "be at most 2^24")) &&
            ((given->batch | given->lda | given->ldc) <= INT32_MAX ||
             cx_refuse_because(call, "batch or a leading dimension", "is more than an int holds")) &&
@@ -74,7 +76,8 @@ static bool accepts_getrs(const cx_call *call, const cx_arguments *given) {
 }
 
 static bool accepts_geqrf(const cx_call *call, const cx_arguments *given) {
-    const fault faults[] = {{given->m < 0, 1}, {given->n < 0, 2}, {given->lda < cx_max(given->m, 1), 4}};
+    const fault faults[] = {
+        {given->m < 0, 1}, {given->n < 0, 2}, {given->lda < cx_max(given->m, 1), 4}, {given->batch < 0, 7}};
     if (!accepts_info(call, given))
         return false;
     tell_host(given, faults, sizeof faults / sizeof *faults);
@@ -84,12 +87,11 @@ static bool accepts_geqrf(const cx_call *call, const cx_arguments *given) {
 
 static bool accepts_gels(const cx_call *call, const cx_arguments *given) {
     const int64_t rows = cx_max(given->m, 1);
-    const fault faults[] = {{(unsigned)given->trans > CUBLAS_OP_C, 1},
-                            {given->m < 0, 2},
-                            {given->n < 0, 3},
-                            {given->nrhs < 0, 4},
-                            {given->lda < rows, 6},
-                            {given->ldc < rows, 8}};
+    const fault faults[] = {{given->m < 0, 1},
+                            {given->n < 0 || given->nrhs < 0, 2},
+                            {given->lda < rows, 5},
+                            {given->ldc < rows, 7},
+                            {given->batch < 0, 8}};
     if (!accepts_info(call, given))
         return false;
     tell_host(given, faults, sizeof faults / sizeof *faults);
@@ -186,13 +188,11 @@ static cublasStatus_t invert_a_copy(cx_call call, cudaDataType type, cx_factor_p
     cublasStatus_t status = cx_need_temporary(&call, factor_bytes + (size_t)(n * batch) * sizeof(int), &factors);
     if (status)
         return status;
-    const cx_typed_matrix source = {.view = params.a, .type = type};
+    const cx_matrix source = params.a;
     params.a = (cx_matrix){factors.memory, .row_step = 1, .column_step = n, .stride = n * n};
     params.pivots = (int *)(factors.memory + factor_bytes);
     params.factorises = false;
-    status = cx_convert(
-        &call, (cx_conversion){
-                   n, n, batch, source, source, {.view = params.a, .type = type}, .alpha = cx_unit_scalar(type, 1)});
+    status = cx_copy_matrices(&call, source, params.a, type, n, n, batch);
     if (!status)
         status = launch_lu(&call, type,
                            (cx_factor_params){params.a, .m = params.n, .n = params.n, .batch = params.batch,
@@ -220,7 +220,7 @@ static cublasStatus_t run_geqrf(const cx_call *call, const cx_arguments *given) 
 }
 
 static cublasStatus_t run_gels(const cx_call *call, const cx_arguments *given) {
-    if (given->trans != CUBLAS_OP_N || given->m < given->n)
+    if (!is_empty(given) && given->m > 0 && (given->trans != CUBLAS_OP_N || given->m < given->n))
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED,
                        "%s: as in cuBLAS, A must not be transposed, and m must be at least n", call->routine);
     return run_geqrf(call, given);

@@ -47,7 +47,8 @@ bool cx_accepts_band(const cx_call *call, const char *name, const cx_arguments *
 cublasStatus_t cx_map_band(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
                            cx_band_map_params *params) {
     params->lanes_log2 = (uint8_t)cx_log2_above(cx_min(params->target.rows, CX_THREADS));
-    params->row_tiles = (uint32_t)cx_shift_up(params->target.rows, params->lanes_log2);
+    params->row_tiles =
+        (uint32_t)cx_shift_up(params->block_order ? params->block_order : params->target.rows, params->lanes_log2);
     const int64_t columns = (int64_t)CX_MAP_COLUMNS(cx_size_of(type)) * CX_THREADS >> params->lanes_log2;
     const uintptr_t addresses = (uintptr_t)params->target.address | (uintptr_t)params->source.address |
                                 (uintptr_t)params->x.address | (uintptr_t)params->y.address;

@@ -55,9 +55,8 @@ static bool try_tiles(const cx_call *call, cudaDataType type, cx_band_product_pa
     params->diagonals =
         params->tiles_above + 1 + (uint32_t)cx_min(cx_divide_up(a->below, CX_BAND_TILE), (a->rows - 1) / CX_BAND_TILE);
     const int64_t tiles = params->diagonals * cx_divide_up(a->columns, CX_BAND_TILE);
-    const cx_temporary partials =
-        cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream,
-                          (size_t)tiles * 2 * CX_BAND_TILE * cx_size_of(type));
+    cx_call rest = *call;
+    const cx_temporary partials = cx_try_temporary(&rest, (size_t)tiles * 2 * CX_BAND_TILE * cx_size_of(type));
     if (!partials.memory)
         return false;
     params->partials = partials.memory;

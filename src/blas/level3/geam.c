@@ -43,8 +43,15 @@ static cublasStatus_t launch(const cx_call *call, const void *kernel, cudaDataTy
 
 cublasStatus_t cx_copy_matrices(const cx_call *call, cx_matrix source, cx_matrix target, cudaDataType type, int64_t m,
                                 int64_t n, int64_t batch) {
-    return launch(call, cx_copy_matrix_kernel(type), type, batch,
-                  &(cx_geam_params){.a = source, .c = target, .m = m, .n = n});
+    const bool turns = target.row_step != 1;
+    cx_geam_params params = {.a = turns ? cx_transposed(source) : source,
+                             .c = turns ? cx_transposed(target) : target,
+                             .m = turns ? n : m,
+                             .n = turns ? m : n};
+    params.a.conjugate = false;
+    params.alpha = cx_unit_scalar(CUDA_C_64F, 1);
+    params.beta = cx_unit_scalar(CUDA_C_64F, 0);
+    return launch(call, (type == CUDA_C_64F ? cx_geam_kernel : cx_copy_matrix_kernel)(type), type, batch, &params);
 }
 
 static bool needs_doubles(cudaDataType type) {

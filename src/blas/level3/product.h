@@ -70,7 +70,7 @@ cx_temporary cx_begin_splits(const cx_call *call, const cx_job *job, uint32_t sp
 cublasStatus_t cx_finish_splits(const cx_call *call, const cx_job *job, uint32_t splits, cx_temporary partials,
                                 cublasStatus_t status);
 
-/* Copies each item's bits. The target's rows must be contiguous. */
+/* Copies each item's bits, in any type but complex int8. */
 cublasStatus_t cx_copy_matrices(const cx_call *call, cx_matrix source, cx_matrix target, cudaDataType type, int64_t m,
                                 int64_t n, int64_t batch);
 

@@ -4,9 +4,8 @@
 cx_temporary cx_begin_splits(const cx_call *call, const cx_job *job, uint32_t splits, cx_epilogue *epilogue) {
     const cx_product *product = &job->product;
     const int64_t item_elements = product->m * product->n * splits;
-    const cx_temporary partials =
-        cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream,
-                          (size_t)(item_elements * product->batch * job->sum_bytes));
+    cx_call rest = *call;
+    const cx_temporary partials = cx_try_temporary(&rest, (size_t)(item_elements * product->batch * job->sum_bytes));
     /* alpha stays with the products, so that a zero on the device still keeps them from reading their operands. */
     *epilogue = (cx_epilogue){.c = {partials.memory, .row_step = 1, .column_step = product->m, .stride = item_elements},
                               .alpha = product->epilogue.alpha,

@@ -2,7 +2,7 @@
 #include "blas/level2/bands.h"
 #include "blas/level3/product.h"
 
-enum { LARGEST_TILE = 128, LEAST_CORNER_DEPTH = 512 };
+enum { LARGEST_TILE = 128, LEAST_CORNER_DEPTH = 512, LEAST_JOINED_ORDER = 1024, LARGEST_JOINED_DEPTH = 256 };
 
 static cudaDataType type_of(const cx_arguments *given, bool is_real) {
     return is_real ? cx_real_type(given->type) : given->type;
@@ -73,12 +73,9 @@ static cublasStatus_t run_triangle(const cx_call *call, cx_product product, cuda
 static bool try_whole_product(cx_call call, const cx_arguments *given, cx_product product, cublasStatus_t *status) {
     const int64_t n = given->n;
     const size_t bytes = (size_t)(n * n) * cx_size_of(given->type);
-    const cx_temporary whole = n / 2 <= product.k ? cx_take_temporary(&call.queue.context->temporaries, call.workspace,
-                                                                      call.queue.stream, bytes)
-                                                  : (cx_temporary){0};
+    const cx_temporary whole = n / 2 <= product.k ? cx_try_temporary(&call, bytes) : (cx_temporary){0};
     if (!whole.memory)
         return false;
-    call.workspace = cx_workspace_after(call.workspace, whole, bytes);
     cx_band_map_params sum = {cx_band_of(given, given->C, given->ldc), cx_full_band(whole.memory, n, n, n),
                               .alpha = product.epilogue.beta, .conjugates = given->traits & CX_CONJUGATES};
     product.epilogue = (cx_epilogue){{whole.memory, .row_step = 1, .column_step = n},
@@ -88,6 +85,29 @@ static bool try_whole_product(cx_call call, const cx_arguments *given, cx_produc
     *status = cx_run_product(&call, product, given->type, cx_allows_tf32(&call, &(cx_matrix_problem){0}));
     *status = cx_give_back_temporary(whole, call.queue.stream,
                                      *status ? *status : cx_map_band(&call, cx_mirrored_sum_kernel, given->type, &sum));
+    return true;
+}
+
+/* A shallow update takes as long as its passes over c. With A, B and A again side by side, the first two times the last
+ * two give both halves in one. A complex Hermitian update has no such form, since its halves' alphas differ. */
+static bool try_joined_factors(cx_call call, const cx_arguments *given, cx_product product, cublasStatus_t *status) {
+    const cudaDataType type = given->type;
+    const int64_t n = given->n, k = product.k, ld = cx_divide_up(n, CX_WARP) * CX_WARP;
+    if (n < LEAST_JOINED_ORDER || k > LARGEST_JOINED_DEPTH || product.a.conjugate || product.b.conjugate)
+        return false;
+    const cx_temporary joined = cx_try_temporary(&call, (size_t)(3 * k * ld) * cx_size_of(type));
+    if (!joined.memory)
+        return false;
+    const cx_matrix first = {joined.memory, .row_step = 1, .column_step = ld}, second = cx_from_element(first, 0, k);
+    cx_matrix first_and_third = first;
+    first_and_third.stride = 2 * k * ld;
+    *status = cx_copy_matrices(&call, product.a, first_and_third, type, n, k, 2);
+    if (!*status)
+        *status = cx_copy_matrices(&call, product.b, second, type, n, k, 1);
+    product.a = first;
+    product.b = second;
+    product.k = 2 * k;
+    *status = cx_give_back_temporary(joined, call.queue.stream, *status ? *status : run_triangle(&call, product, type));
     return true;
 }
 
@@ -114,7 +134,8 @@ static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {
         cx_drop_terms(&product);
     const bool has_second_half = given->traits & CX_RANK_TWO && product.k > 0;
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-    if (has_second_half && try_whole_product(*call, given, product, &status))
+    if (has_second_half &&
+        (try_whole_product(*call, given, product, &status) || try_joined_factors(*call, given, product, &status)))
         return status;
     status = run_triangle(call, product, input_type(given));
     if (status || !has_second_half)

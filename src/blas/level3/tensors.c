@@ -88,11 +88,9 @@ cublasStatus_t cx_repack(cx_call *call, cx_job *job, cx_temporary *copies) {
                     b = input_tensor(job, &product->b, product->n, b_along_k);
     const int64_t a_bytes = repacked_bytes(&a), bytes = a_bytes + repacked_bytes(&b);
     if (bytes)
-        *copies =
-            cx_take_temporary(&call->queue.context->temporaries, call->workspace, call->queue.stream, (size_t)bytes);
+        *copies = cx_try_temporary(call, (size_t)bytes);
     if (!copies->memory)
         return CUBLAS_STATUS_SUCCESS;
-    call->workspace = cx_workspace_after(call->workspace, *copies, (size_t)bytes);
     const cublasStatus_t status = repack(call, job->input_type, &a, a_along_k, copies->memory, &product->a);
     return status ? status : repack(call, job->input_type, &b, b_along_k, copies->memory + a_bytes, &product->b);
 }

@@ -93,7 +93,7 @@ cx_grid cx_lay_out_tiles(const cx_device *device, const cx_job *job, cx_tile_sha
     params->last_split_slices = (uint32_t)(slices - (splits - 1) * split_slices);
     params->last_depth = (int32_t)(product->k - ((slices - 1) << shape.depth_log2));
     params->last_tile = product->a.nonzero_part == CX_LOWER || product->b.nonzero_part == CX_LOWER
-                            ? params->tiling.per_item.value - 1
+                            ? (uint32_t)(params->tiling.per_item.value * product->batch - 1)
                             : 0;
     if (splits > 1)
         params->product.a.nonzero_part = params->product.b.nonzero_part = CX_WHOLE;

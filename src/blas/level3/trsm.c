@@ -32,20 +32,22 @@ static cublasStatus_t substitute(const cx_triangular_system *system, int64_t fir
     a.row_step *= direction;
     a.column_step *= direction;
     b.row_step *= direction;
+    const int most_order = 1 << cx_log2_above(cx_max(order, CX_LEAST_TRSM_ORDER));
     cx_trsm_params params = {.columns = system->columns,
                              .alpha = system->alpha,
-                             .item_blocks = cx_divisor_of(cx_divide_up(system->columns, CX_TRSM_COLUMNS)),
+                             .item_blocks = cx_divisor_of(cx_divide_up(system->columns, CX_TRSM_COLUMNS(most_order))),
                              .order = (uint8_t)order,
                              .scales = scales,
                              .unit_diagonal = system->unit_diagonal};
     const int64_t most = cx_items_in_a_grid(order, system->columns, system->batch);
-    const void *kernel = (order <= CX_WARP ? cx_short_trsm_kernel : cx_trsm_kernel)(system->type);
+    const void *kernel = cx_trsm_kernel(system->type, most_order);
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     for (int64_t item = 0; item < system->batch && !status; item += most) {
         params.a = cx_from_item(a, item);
         params.b = cx_from_item(b, item);
-        status = cx_launch(&system->call->queue, kernel, &params,
-                           (uint32_t)(params.item_blocks.value * cx_min(most, system->batch - item)));
+        const cx_grid grid = {.blocks = (uint32_t)(params.item_blocks.value * cx_min(most, system->batch - item)),
+                              .threads = CX_TRSM_THREADS(most_order)};
+        status = cx_launch_grid(&system->call->queue, kernel, &params, grid);
     }
     return status;
 }
