@@ -129,7 +129,8 @@ TEST(rotmg_agrees_in_both_pointer_modes) {
     for (int round = 0; round < 20; round++) {
         double values[9] = {0};
         for (int i = 0; i < 4; i++)
-            values[i] = random_between(&draws, i < 2 ? 0 : -1, 1) * (one_in(4) ? 1e-9 : 1);
+            values[i] = random_between(&draws, i < 2 ? 0 : -1, 1) * (one_in(4) ? 1e-9 : 1) *
+                        (i >= 2 && round % 5 == 0 ? 1e200 : 1);
         operand *on_device = new_vector(CUDA_R_64F, OUTPUT, COUNT(values), 1, 0);
         assert_cuda(cudaMemcpy(on_device->data, values, sizeof values, cudaMemcpyDefault));
         for (int mode = 0; mode < 2; mode++) {
