@@ -76,10 +76,10 @@ void write_tsv(FILE *file, const measurement *results, size_t count, double copy
     for (const measurement *result = results; result < results + count; result++) {
         char name[CASE_TEXT_BYTES];
         format_case(&result->what, '\t', name);
-        fprintf(file, "%s\t%s\t%.0f\t%.2f\t%.1f\t%.3f\t", family_name(result->what.group), name, result->bytes,
+        fprintf(file, "%s\t%s\t%.0f\t%.3f\t%.1f\t%.3f\t", family_name(result->what.group), name, result->bytes,
                 result->our_us, rate(result) / 1e9, rate(result) / copy_rate);
         if (result->cublas_us > 0)
-            fprintf(file, "%.2f\t%.3f\n", result->cublas_us, speedup(result));
+            fprintf(file, "%.3f\t%.3f\n", result->cublas_us, speedup(result));
         else
             fputs("-\t-\n", file);
     }

@@ -2,8 +2,12 @@
  * matter. On Windows the jumps are in jumps.asm.in instead. */
 #include "slot.h"
 
-/* The binder calls this. */
-cublasx_function cx_facade_bind(cublasx_slot *slot);
+/* The binder calls this, which link-time optimisation cannot see. */
+#ifdef __GNUC__
+__attribute__((used))
+#endif
+cublasx_function
+cx_facade_bind(cublasx_slot *slot);
 cublasx_function cx_facade_bind(cublasx_slot *slot) {
     return cublasx_bind(slot, FACADE_MAJOR);
 }

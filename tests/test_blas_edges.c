@@ -248,6 +248,8 @@ TEST(ex_forms_take_narrow_types) {
         CALL(cublasRotEx, 2, x->data, H, 1, y->data, H, 1, address_of(&c), address_of(&s), H, S);
         assert_elements(x, 6, -4);
         assert_elements(y, -7, -7);
+        CALL(cublasAsumEx, 1, FLOATS(6, -1), CUDA_C_32F, 1, &sum, S, CUDA_C_32F);
+        assert_true(sum == 7);
         CALL(cublasAsumEx, 2, FLOATS(6, -4), S, 1, &sum, S, S);
         assert_true(sum == 10);
         int64_t place = 0;

@@ -117,6 +117,7 @@ TEST(a_handle_of_its_own_needs_no_algorithm_workspace_or_c) {
 }
 
 TEST(a_batch_count_of_zero_means_one) {
+    skip_with_cublas();
     product p = floats();
     cublasLtMatrixLayoutOpaque_t *const layouts[] = {&p.a, &p.b, &p.d};
     for (size_t i = 0; i < COUNT(layouts); i++)

@@ -98,13 +98,51 @@ struct Epilogue {
                         write_one(address, corner.row + row, corner.column + column, sums.at[0]);
                 });
             };
-            if (has_aligned_lines(first, params.c.row_step, params.c.column_step) &&
-                patch.rows % Pack<V, true>::size == 0 &&
-                (params.has_extras ? extras_are_aligned<V>(corner) : !meets_diagonal(patch)))
+            if (is_in_packs(patch, first) && (!params.has_extras || extras_are_aligned<V>(corner)))
                 write_runs(std::true_type{});
             else
                 write_runs(std::false_type{});
         });
+    }
+
+    CX_DEVICE bool can_update(const Patch &patch) const {
+        return reads_c() && !params.has_extras && !(params.has_real_diagonal && meets_diagonal(patch));
+    }
+
+    // write_patch for a wide type, from sums in shared memory. A thread loads several runs of c before it
+    // uses the first: waiting for each in turn can take longer than a shallow tile's products.
+    CX_DEVICE void update_patch(const Patch &patch, const Sum *sums, int pitch) const {
+        Result *first = element_of<Result>(params.c, patch.item, patch.first_row, patch.first_column);
+        const auto update_runs = [&](auto packed) {
+            using Store = Pack<Result, packed>;
+            constexpr int batch = 8;
+            const int apart = columns_apart<Store::size>(patch);
+            const int64_t step = params.c.column_step * apart;
+            each_run<Store::size, batch>(patch, params.c, first, [&](Result *address, int row, int column) {
+                const int64_t i = patch.first_row + row, j = patch.first_column + column;
+                unsigned wanted = 0;
+                Values<Store, batch> old{};
+                CX_UNROLL
+                for (int b = 0; b < batch; b++) {
+                    if (column + b * apart < patch.columns &&
+                        (packed || !is_outside(params, i, i, j + b * apart, j + b * apart))) {
+                        wanted |= 1U << b;
+                        old.at[b] = Store::template load<true>(address + b * step);
+                    }
+                }
+                CX_UNROLL
+                for (int b = 0; b < batch; b++) {
+                    if (!(wanted >> b & 1))
+                        continue;
+                    auto values = run_at<Store::size>(sums + ((column + b * apart) * pitch + row));
+                    CX_UNROLL
+                    for (int e = 0; e < Store::size; e++)
+                        values.at[e] = multiply_add(beta, old.at[b].widened().at[e], alpha * values.at[e]);
+                    Store::narrowed(values).store(address + b * step);
+                }
+            });
+        };
+        is_in_packs(patch, first) ? update_runs(std::true_type{}) : update_runs(std::false_type{});
     }
 
     // Allowed before the wait. It also brings the parameters that a write needs into the constant cache.
@@ -120,7 +158,7 @@ struct Epilogue {
         });
     }
 
-    // A write waits for each of its loads in turn, so they had better be in L2 by then.
+    // A write waits for its loads, so they had better be in L2 by then.
     CX_DEVICE void prefetch_patch(const Patch &patch) const {
         if (!reads_c() && !params.has_extras)
             return;
@@ -165,6 +203,12 @@ struct Epilogue {
         write<false>(address, {sum});
     }
 
+    template <typename V>
+    CX_DEVICE bool is_in_packs(const Patch &patch, const V *first) const {
+        return has_aligned_lines(first, params.c.row_step, params.c.column_step) &&
+               patch.rows % Pack<V, true>::size == 0 && !meets_diagonal(patch);
+    }
+
     CX_DEVICE bool meets_diagonal(const Patch &patch) const {
         return takes_triangles && params.triangle && patch.first_row < patch.first_column + patch.columns &&
                patch.first_column < patch.first_row + patch.rows;
@@ -207,12 +251,24 @@ struct Epilogue {
                (!activates || (is_aligned(extras.bias) && (has_mask(extras) || is_aligned(extras.aux))));
     }
 
-    template <int Size, typename V, typename Visit>
+    template <int Size>
+    static CX_DEVICE unsigned runs_log2_of(const Patch &patch) {
+        return least(patch.most_rows_log2 - log2_of(Size), patch.threads_log2);
+    }
+
+    // Of one thread's runs.
+    template <int Size>
+    static CX_DEVICE int columns_apart(const Patch &patch) {
+        return static_cast<int>(patch.blocks << (patch.threads_log2 - runs_log2_of<Size>(patch)));
+    }
+
+    // Visits the first of each `Batch` of this thread's runs.
+    template <int Size, int Batch = 1, typename V, typename Visit>
     static CX_DEVICE void each_run(const Patch &patch, const cx_matrix &matrix, V *first, Visit visit) {
-        const unsigned runs_log2 = least(patch.most_rows_log2 - log2_of(Size), patch.threads_log2),
-                       columns_log2 = patch.threads_log2 - runs_log2;
-        const int first_column = static_cast<int>((patch.block << columns_log2) + (patch.thread >> runs_log2)),
-                  apart = static_cast<int>(patch.blocks << columns_log2);
+        const unsigned runs_log2 = runs_log2_of<Size>(patch);
+        const int first_column =
+                      static_cast<int>((patch.block << (patch.threads_log2 - runs_log2)) + (patch.thread >> runs_log2)),
+                  apart = Batch * columns_apart<Size>(patch);
         const int64_t step = opaque(matrix.column_step * apart * int64_t{sizeof(V)});
         CX_ROLLED
         for (int row = static_cast<int>(patch.thread & ((1U << runs_log2) - 1)) * Size; row < patch.rows;

@@ -108,6 +108,10 @@ struct TileBlock {
         sync_block();
         warp.store(shared + (warp_layer * layer_size + warp_column * pitch + warp_row), pitch);
         sync_block();
+        if constexpr (Epilogue<Result>::takes_triangles) {
+            if (epilogue.can_update(patch) && !params.in_cluster && !params.warps_deep_log2)
+                return epilogue.update_patch(patch, shared, pitch);
+        }
         if (params.in_cluster) {
             CX_ROLLED
             for (int place = static_cast<int>(thread_index()) * pack_size;

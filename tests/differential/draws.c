@@ -82,7 +82,7 @@ static void draw_sizes(drawn_call *drawn) {
     int64_t *const sizes[] = {&with->m, &with->n, &with->k, &with->kl, &with->ku, &with->nrhs};
     for (size_t i = 0; i < COUNT(sizes); i++)
         *sizes[i] = random_integer(&draws, drawn->form == LT, one_in(2) ? 3 : is_batch ? LARGEST / ITEMS : LARGEST);
-    with->batch = one_in(10) ? 0 : random_integer(&draws, 1, ITEMS);
+    with->batch = one_in(10) && drawn->form != LT ? 0 : random_integer(&draws, 1, ITEMS);
     const bool is_aligned = one_in(2) && drawn->form != TYPED;
     with->lda = LARGEST + LARGEST + random_integer(&draws, is_aligned ? 4 : 1, 4);
     with->ldb = LARGEST + random_integer(&draws, is_aligned ? 2 : 0, 2);

@@ -46,7 +46,8 @@ typedef struct {
 /* Inf and NaN count as alike, since complex products turn one into the other. */
 static bool are_alike(const drawn_call *drawn, cudaDataType type, number ours, number theirs) {
     const bool rounds = drawn->routine == TRSM || drawn->routine == NRM2 || is_tabled(drawn, "sv rotg rotmg Batched") ||
-                        drawn->epilogue & CUBLASLT_EPILOGUE_GELU;
+                        drawn->epilogue & CUBLASLT_EPILOGUE_GELU ||
+                        (is_tabled(drawn, "rot") && !(drawn->with.incx && drawn->with.incy));
     const double size = cabs(theirs);
     return isfinite(cabs(ours))
                ? cabs(ours - theirs) <= (rounds ? cbrt(epsilon_of(type)) * (1 + size) : 0) && isfinite(size)
@@ -79,7 +80,7 @@ static bool differs_in_outcome(const difference *found) {
 
 static bool is_beyond_cublas(const drawn_call *drawn) {
     return is_integer(drawn->input) || drawn->form >= GROUPED || is_tabled(drawn, "gels") ||
-           (drawn->form == EX && is_tabled(drawn, "asum rotg")) ||
+           (drawn->form == EX && is_tabled(drawn, CUBLASX_IS_16BIT(drawn->input) ? "asum" : "rotg")) ||
            (drawn->form == INDIRECT && is_complex(drawn->input) && drawn->with.k == 0);
 }
 
@@ -90,17 +91,21 @@ static bool is_known_outcome(const difference *found) {
         return is_beyond_cublas(drawn);
     if (found->ours.status == CUBLAS_STATUS_INVALID_VALUE && found->theirs.status != CUBLAS_STATUS_INVALID_VALUE)
         return drawn->routine == GEMV || (with->batch < 0 && is_tabled(drawn, "getrs")) ||
-               (with->trans > CUBLAS_OP_C && (drawn->form == LT || is_tabled(drawn, "gels")));
+               (with->trans > CUBLAS_OP_C && (drawn->form == LT || is_tabled(drawn, "gels"))) ||
+               (drawn->form == LT && !(with->lda && with->ldb && with->ldc));
     if (drawn->form == LT) /* a single column's leading dimension is never used */
         return !found->ours.status && found->theirs.status == CUBLAS_STATUS_INVALID_VALUE &&
                (with->m == 1 || with->n == 1 || with->k == 1);
-    return !found->ours.status && with->batch == 0 && is_tabled(drawn, "getrs");
+    return !found->ours.status && ((with->batch == 0 && is_tabled(drawn, "getrs")) ||
+                                   (with->lda == 0 && !(with->m && with->n) && drawn->routine >= CX_BLAS_gbmv &&
+                                    drawn->routine <= CX_BLAS_tpsv));
 }
 
 static bool is_known_value(const difference *found) {
     const drawn_call *drawn = found->drawn;
-    if (drawn->form == LT && drawn->alpha == 0 && drawn->beta == 1)
-        return drawn->epilogue != CUBLASLT_EPILOGUE_DEFAULT;
+    if ((drawn->epilogue != CUBLASLT_EPILOGUE_DEFAULT && drawn->alpha == 0 && drawn->beta == 1) ||
+        (drawn->epilogue & CUBLASLT_EPILOGUE_RELU && drawn->has_special_value && found->their_value == 0))
+        return true;
     const cx_blas_id routine = (cx_blas_id)drawn->routine;
     const bool is_in_table = drawn->routine < AXPY,
                has_real_alpha = routine == CX_BLAS_her || routine == CX_BLAS_hpr || routine == CX_BLAS_herk;

@@ -55,7 +55,7 @@ cublasStatus_t cx_lt_read_layout(const cx_call *call, const char *name, const vo
     *read = (cx_lt_matrix){{.view = view, .type = type},
                            (int64_t)(is_plain ? given->rows : given->columns),
                            (int64_t)(is_plain ? given->columns : given->rows),
-                           given->batch ? given->batch : 1}; /* as NVIDIA's library takes it */
+                           given->batch ? given->batch : 1}; /* as NVIDIA's library often takes it */
     return check_layout(call, name, given);
 }
 

@@ -87,11 +87,8 @@ static bool accepts_geqrf(const cx_call *call, const cx_arguments *given) {
 
 static bool accepts_gels(const cx_call *call, const cx_arguments *given) {
     const int64_t rows = cx_max(given->m, 1);
-    const fault faults[] = {{given->m < 0, 1},
-                            {given->n < 0 || given->nrhs < 0, 2},
-                            {given->lda < rows, 5},
-                            {given->ldc < rows, 7},
-                            {given->batch < 0, 8}};
+    const fault faults[] = {{given->m < 0, 1},      {given->n < 0, 3},      {given->nrhs < 0, 2},
+                            {given->lda < rows, 5}, {given->ldc < rows, 7}, {given->batch < 0, 8}};
     if (!accepts_info(call, given))
         return false;
     tell_host(given, faults, sizeof faults / sizeof *faults);

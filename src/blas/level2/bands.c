@@ -31,7 +31,8 @@ bool cx_accepts_band_shape(const cx_call *call, const cx_arguments *given, bool 
         return false;
     const int64_t width =
         cx_min(given->k, INT64_MAX / 4) + cx_min(given->kl, INT64_MAX / 4) + cx_min(given->ku, INT64_MAX / 4) + 1;
-    return (given->traits & CX_PACKED ||
+    /* Some of cuBLAS's routines let an empty matrix have a leading dimension of 0. */
+    return (given->traits & CX_PACKED || (!(given->traits & CX_BANDED) && given->lda == 0 && cx_rows_of(given) == 0) ||
             cx_accepts_leading(call, "lda", given->lda, given->traits & CX_BANDED ? width : cx_rows_of(given))) &&
            (given->incx || cx_refuse(call, "incx", 0, "not be zero")) &&
            (!has_y || given->incy || cx_refuse(call, "incy", 0, "not be zero"));

@@ -5,7 +5,7 @@
 #include "blas/level3/product.h"
 
 /* Spelling a block out costs as much as multiplying it by some tens of columns. */
-enum { LEAST_BLOCK = 512, LARGEST_BLOCK = 4096, BLOCK_PER_COLUMN = 16, LARGEST_WHOLE_ORDER = 1024 };
+enum { LEAST_BLOCK = 1024, LARGEST_BLOCK = 4096, BLOCK_PER_COLUMN = 16 };
 enum { COPIED_ELEMENTS = 1 << 23, LEAST_COPIED_COLUMNS = 512 };
 
 typedef struct {
@@ -137,8 +137,7 @@ static cublasStatus_t multiply_in_place(const halving *whole, int64_t order, int
 
 static int64_t block_for(int64_t order, int64_t columns) {
     const int64_t worthwhile = BLOCK_PER_COLUMN << cx_log2_above(cx_min(columns, LARGEST_BLOCK / BLOCK_PER_COLUMN));
-    return cx_min(order,
-                  cx_max(order <= 2 * (int64_t)LARGEST_WHOLE_ORDER ? LARGEST_WHOLE_ORDER : LEAST_BLOCK, worthwhile));
+    return cx_min(order, cx_max(LEAST_BLOCK, worthwhile));
 }
 
 static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {

@@ -4,6 +4,7 @@
 
 enum {
     LARGEST_SIDE = 256,
+    SHALLOW_DEPTH = 512,
     LONG_DEPTH = 2048,
     L2_BYTES_A_CLOCK = 32, /* to one multiprocessor */
     DRAM_BYTES_A_CLOCK = 13,
@@ -134,8 +135,10 @@ static int64_t tiles_in_triangle(const cx_product *product, int rows, int column
 static division divide_product(const setting *given) {
     const cx_product *product = &given->job->product;
     const bool are_brief = given->are_brief;
-    /* Without the copy engine a block's warps wait for each other, so two blocks beat one of twice the size. */
-    const bool prefers_one_block = given->boxed || (given->in_doubles && given->a_unit > 1);
+    /* Without the copy engine a block's warps wait for each other, so two blocks beat one of twice the size. So they do
+     * in a shallow product, where one can write while the other multiplies. */
+    const bool prefers_one_block = (given->boxed || (given->in_doubles && given->a_unit > 1)) &&
+                                   (product->k > SHALLOW_DEPTH || product->batch > 1);
     const int sums_kib = are_brief ? 16 << given->is_unaligned : 64 << prefers_one_block;
     const int largest =
         (int)cx_max((sums_kib << 10 >> given->halvings) / given->held_bytes, (int64_t)CX_WARP_ROWS * CX_WARP_COLUMNS);
