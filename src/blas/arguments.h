@@ -47,11 +47,9 @@ extern const cx_family cx_band_product, cx_band_solution, cx_rank_update, cx_dgm
 extern const cx_family cx_symm, cx_trmm, cx_syrk;
 extern const cx_family cx_getrf, cx_getrs, cx_getri, cx_matinv, cx_geqrf, cx_gels;
 
-/* Both routines on the host, at once. False, with nothing done, unless the scalars are floats or doubles on the stack.
- */
-bool cx_rotg_of_locals(cudaDataType type, const void *a, const void *b, const void *c, const void *s);
-bool cx_rotmg_of_locals(cudaDataType type, const void *d1, const void *d2, const void *x1, const void *y1,
-                        const void *param);
+cx_rotation_params cx_rotg_params(const void *a, const void *b, const void *c, const void *s);
+cx_rotation_params cx_rotmg_params(const void *d1, const void *d2, const void *x1, const void *y1, const void *param);
+void cx_make_rotation_on_host(cx_rotation_params params, cudaDataType type);
 
 /* Checks side, uplo, trans, diag and every size. */
 bool cx_accepts_modes_and_sizes(const cx_call *call, const cx_arguments *given);

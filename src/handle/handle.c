@@ -90,6 +90,10 @@ cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t ha
     return CUBLAS_STATUS_SUCCESS;
 }
 
+bool cx_is_ours_in_host_mode(cublasHandle_t handle) {
+    return handle && handle->tag == own_tag && handle->pointer_mode == CUBLAS_POINTER_MODE_HOST;
+}
+
 cublasStatus_t cublasx_create(cublasHandle_t *handle) {
     if (!handle)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_create: handle is NULL");

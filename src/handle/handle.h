@@ -11,6 +11,9 @@ cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, 
 /* The same, with the math mode and the workspace. NVIDIA's handles do not tell their workspace. */
 cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t handle, cx_call *call);
 
+/* False also for a bad handle, with no last error. */
+bool cx_is_ours_in_host_mode(cublasHandle_t handle);
+
 /* The settings of symbols/settings.def. These are for our own handles, and give NOT_SUPPORTED on NVIDIA's. */
 typedef enum {
     CX_SM_COUNT,

@@ -26,16 +26,8 @@ uint64_t cx_thread_id(void);
 /* Has `callback` run when the calling thread ends. Every call in the process must name the same callback. */
 bool cx_at_thread_exit(void (*callback)(void));
 
-typedef struct {
-    uintptr_t low, bytes;
-} cx_address_range;
-
-static inline bool cx_is_within(cx_address_range range, const void *address) {
-    return (uintptr_t)address - range.low < range.bytes;
-}
-
-/* Where the calling thread's locals are, which is certainly host memory. It is empty if that is not known. */
-cx_address_range cx_stack_in_use(void);
+/* True only if `address` is in the calling thread's stack, and so certainly host memory. */
+bool cx_is_on_stack(const void *address);
 
 /* Like getenv, but NULL in a program that runs with more rights than its user. The text is UTF-8 on Windows, and lasts
  * until the thread's next call. */

@@ -5,7 +5,7 @@
 
 bool cx_is_device_only(const void *address) {
     /* Most scalars are locals, which saves the driver's 115 ns. */
-    if (cx_is_within(cx_stack_in_use(), address) || cx_load_driver())
+    if (cx_is_on_stack(address) || cx_load_driver())
         return false;
     unsigned type = 0, managed = 0;
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};

@@ -136,13 +136,6 @@ CX_FLAT cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, 
     return status ? status : route->family->run(&call, given);
 }
 
-CX_FLAT bool cx_may_rotate_at_once(cublasHandle_t handle) {
-    const cx_backend *backend = cx_choose_backend(0);
-    cx_call call = {.routine = "rotg"};
-    return backend && !backend->vendor && !cx_read_handle(backend, handle, &call) && !call.device_scalars &&
-           !cx_logs(CX_LOG_CALLS);
-}
-
 cublasStatus_t cx_blas_backend(const char *name, cudaDataType type, cublasx_backend *served_by) {
     cx_blas_id routine = 0;
     while (strcmp(routes[routine].name, name) != 0) {

@@ -20,22 +20,22 @@ typedef enum { CUBLASX_BLAS_ROUTINES_(CX_BLAS_ID) CX_BLAS_COUNT } cx_blas_id;
 
 cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, cx_arguments *given);
 
-/* Whether the handle is a good one of our own, in host pointer mode, and calls are not being logged. */
-bool cx_may_rotate_at_once(cublasHandle_t handle);
-
-/* A rotation takes less time to make than the way through cx_serve_blas. For other routines this compiles to nothing.
+/* Making a rotation on the host takes less time than the way through cx_serve_blas, which these avoid where they can.
  */
-static inline bool cx_rotates_at_once(cx_blas_id routine, cublasHandle_t handle, cx_arguments given) {
-    return (routine == CX_BLAS_rotg || routine == CX_BLAS_rotmg) && cx_may_rotate_at_once(handle) &&
-           (routine == CX_BLAS_rotg
-                ? cx_rotg_of_locals(given.type, given.a, given.b, given.c, given.s)
-                : cx_rotmg_of_locals(given.type, given.d1, given.d2, given.x1, given.y1, given.param));
+cublasStatus_t cx_serve_rotg(cublasHandle_t handle, const void *a, const void *b, const void *c, const void *s,
+                             cudaDataType type);
+cublasStatus_t cx_serve_rotmg(cublasHandle_t handle, const void *d1, const void *d2, const void *x1, const void *y1,
+                              const void *param, cudaDataType type);
+
+static inline cublasStatus_t cx_serve_rotation(bool is_modified, cublasHandle_t handle, cx_arguments given) {
+    return is_modified ? cx_serve_rotmg(handle, given.d1, given.d2, given.x1, given.y1, given.param, given.type)
+                       : cx_serve_rotg(handle, given.a, given.b, given.c, given.s, given.type);
 }
 
 /* Takes the initialisers of a cx_arguments, and the `handle` that is in scope. */
 #define CX_SERVE_BLAS(routine, ...)                                                                                    \
-    (cx_rotates_at_once(routine, handle, (cx_arguments){__VA_ARGS__})                                                  \
-         ? CUBLAS_STATUS_SUCCESS                                                                                       \
+    ((routine) == CX_BLAS_rotg || (routine) == CX_BLAS_rotmg                                                           \
+         ? cx_serve_rotation((routine) == CX_BLAS_rotmg, handle, (cx_arguments){__VA_ARGS__})                          \
          : cx_serve_blas(routine, handle, &(cx_arguments){__VA_ARGS__}))
 
 /* Who would serve the routine of this name on this type. INVALID_VALUE, with no last error, if there is no such

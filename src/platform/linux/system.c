@@ -34,7 +34,11 @@ bool cx_at_thread_exit(void (*callback)(void)) {
     return registered;
 }
 
-CX_RARE static cx_address_range find_stack(cx_address_range *kept) {
+typedef struct {
+    uintptr_t low, high;
+} address_range;
+
+CX_RARE static address_range find_stack(void) {
     pthread_attr_t attributes;
     void *low = NULL;
     size_t size = 1;
@@ -42,18 +46,16 @@ CX_RARE static cx_address_range find_stack(cx_address_range *kept) {
         pthread_attr_getstack(&attributes, &low, &size);
         pthread_attr_destroy(&attributes);
     }
-    return *kept = (cx_address_range){(uintptr_t)low, size};
+    return (address_range){(uintptr_t)low, (uintptr_t)low + size};
 }
 
-cx_address_range cx_stack_in_use(void) {
-    static _Thread_local cx_address_range kept;
-    cx_address_range stack = kept;
-    if (!stack.bytes)
-        stack = find_stack(&kept);
-    /* With an unlimited stack size, other mappings can appear below the part in use. */
-    const void *frame = __builtin_frame_address(0);
-    return (cx_address_range){(uintptr_t)frame,
-                              cx_is_within(stack, frame) ? stack.low + stack.bytes - (uintptr_t)frame : 0};
+bool cx_is_on_stack(const void *address) {
+    static _Thread_local address_range stack;
+    if (!stack.high)
+        stack = find_stack();
+    /* Only the part in use counts: with an unlimited stack size, other mappings can appear below it. */
+    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0), at = (uintptr_t)address;
+    return stack.low <= frame && frame <= at && at < stack.high;
 }
 
 const char *cx_environment(const char *name) {

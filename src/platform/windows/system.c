@@ -33,10 +33,10 @@ bool cx_at_thread_exit(void (*callback)(void)) {
     return registered;
 }
 
-cx_address_range cx_stack_in_use(void) {
+bool cx_is_on_stack(const void *address) {
     ULONG_PTR low = 0, high = 0;
     GetCurrentThreadStackLimits(&low, &high);
-    return (cx_address_range){low, high - low};
+    return low <= (ULONG_PTR)address && (ULONG_PTR)address < high;
 }
 
 const char *cx_environment(const char *name) {
