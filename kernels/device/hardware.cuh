@@ -126,7 +126,8 @@ CX_DEVICE Word64 opaque(Word64 value) {
     return value;
 }
 
-// Keeps what is worked out from a value inside the loop that uses it. Hoisted, it would take registers from the sums.
+// Pins a value to where this is called. In a loop, what is worked out from it is not hoisted, which would take
+// registers from the sums; before a loop, the value is kept, and not worked out again in each round.
 template <typename Word32>
 CX_DEVICE Word32 afresh(Word32 value) {
     asm volatile("" : "+r"(value));

@@ -27,17 +27,23 @@ CX_DEVICE const T *element_of_lane(const SwizzledRows &from, int first_row, int 
 // elements of 8 bytes, that takes two steps' worth.
 template <typename T>
 struct SwizzledPanels {
+    static constexpr unsigned size = sizeof(T), length = CX_BOX_LINE_BYTES / size, lines = CX_CROSS_BOX_LINES(size);
     const cx_matrix &matrix;
     const cx_slicing &slicing;
+    unsigned own; // this lane's place in a panel; hidden from the compiler, which would work it out for every slice
+
+    CX_DEVICE SwizzledPanels(const cx_matrix &input, const cx_slicing &given, unsigned first_row)
+        : matrix(input), slicing(given) {
+        constexpr unsigned shuffle = size == 8 ? 0xed30 : 0x6530;
+        const unsigned own_k = shuffle >> lane_index() % 4 * 4 & 0xfU, row = first_row + lane_index() / 4;
+        own = afresh(slicing.along_k ? row * CX_BOX_LINE_BYTES + (own_k * size ^ row % 8 * CX_PACK_BYTES)
+                                     : (row / length * lines + own_k) * CX_BOX_LINE_BYTES +
+                                           (row % length * size ^ own_k % 8 * CX_PACK_BYTES));
+    }
 
     template <bool AlongK>
-    CX_DEVICE SwizzledRows rows_at(const char *stage, unsigned first_row, unsigned k) const {
-        constexpr unsigned size = sizeof(T), length = CX_BOX_LINE_BYTES / size, lines = CX_CROSS_BOX_LINES(size);
-        constexpr unsigned shuffle = size == 8 ? 0xed30 : 0x6530, panel_depth = AlongK ? length : lines;
-        const unsigned own_k = shuffle >> lane_index() % 4 * 4 & 0xfU, row = first_row + lane_index() / 4;
-        const unsigned own = AlongK ? row * CX_BOX_LINE_BYTES + (own_k * size ^ row % 8 * CX_PACK_BYTES)
-                                    : (row / length * lines + own_k) * CX_BOX_LINE_BYTES +
-                                          (row % length * size ^ own_k % 8 * CX_PACK_BYTES);
+    CX_DEVICE SwizzledRows rows_at(const char *stage, unsigned, unsigned k) const {
+        constexpr unsigned panel_depth = AlongK ? length : lines;
         return {shared_address(stage) + slicing.start + k / panel_depth * slicing.panel_bytes +
                     (own ^ k % panel_depth * (AlongK ? size : CX_BOX_LINE_BYTES)),
                 AlongK, matrix.conjugate};
@@ -68,6 +74,7 @@ struct BoxFeed {
         first_row = static_cast<int>(is_a ? block.patch.first_row : block.patch.first_column) + in_panel * length;
         first_k = static_cast<int>(block.first_k()) + panel * (along_k() ? length : CX_CROSS_BOX_LINES(size));
         item = (is_a ? params.product.a.stride : params.product.b.stride) ? static_cast<int>(block.patch.item) : 0;
+        first_row = afresh(first_row), first_k = afresh(first_k), item = afresh(item);
         place = barriers + CX_BOX_ALIGNMENT +
                 (is_a ? params.a.start + panel * params.a.panel_bytes : params.b.start + panel * params.b.panel_bytes) +
                 in_panel * CX_CROSS_BOX_LINES(size) * CX_BOX_LINE_BYTES;
@@ -108,7 +115,8 @@ struct BoxFeed {
         for (unsigned slice = 0; slice < least<unsigned>(block.slices, params.stages); slice++)
             fill(slice, slice);
         const unsigned lag = params.stages > 2;
-        const SwizzledPanels<typename Warp::Kind::Input> a{params.product.a, params.a}, b{params.product.b, params.b};
+        const SwizzledPanels<typename Warp::Kind::Input> a(params.product.a, params.a, block.warp_row),
+            b(params.product.b, params.b, block.warp_column);
         StageTurn now, refilled;
         CX_ROLLED
         for (unsigned slice = 0; slice < block.slices; slice++, now.advance(params.stages)) {
