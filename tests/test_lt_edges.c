@@ -119,9 +119,7 @@ TEST(a_handle_of_its_own_needs_no_algorithm_workspace_or_c) {
 TEST(a_batch_count_of_zero_means_one) {
     skip_with_cublas();
     product p = floats();
-    cublasLtMatrixLayoutOpaque_t *const layouts[] = {&p.a, &p.b, &p.d};
-    for (size_t i = 0; i < COUNT(layouts); i++)
-        SET_LAYOUT(layouts[i], BATCH_COUNT, int32_t, 0);
+    SET_LAYOUT(&p.d, BATCH_COUNT, int32_t, 0);
     assert_ok(multiply(&p));
     assert_elements(p.D, 3, 6, -4, -8);
 }

@@ -93,7 +93,7 @@ static void *take_dots(void *argument) {
 static void *take_symmetric_products(void *argument) {
     worker *work = argument;
     const float one = 1, zero = 0, *A = work->x + work->index * 4;
-    float *C = (float *)A + THREADS * 4, sum = 0;
+    float *C = (float *)A + 4 * (int64_t)THREADS, sum = 0;
     for (int round = 0; round < scaled(500, 100); round++)
         work->wrong +=
             cublasXsymm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, 2, 2, &one, A, 2, A, 2, &zero, C, 2) ||
@@ -126,7 +126,7 @@ TEST(one_handle_serves_eight_threads_on_one_stream) {
 
 TEST(threads_that_share_a_handle_do_not_share_its_workspace) {
     skip_with_cublas();
-    operand *matrices = constant(2 * 4 * (int64_t)THREADS, 0);
+    operand *matrices = constant(8 * (int64_t)THREADS, 0);
     for (int index = 0; index < THREADS; index++) {
         for (int e = 0; e < 4; e++)
             matrices->values[4 * index + e] = index;

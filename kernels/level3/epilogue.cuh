@@ -119,13 +119,14 @@ struct Epilogue {
             const int apart = columns_apart<Store::size>(patch);
             const int64_t step = params.c.column_step * apart;
             each_run<Store::size, batch>(patch, params.c, first, [&](Result *address, int row, int column) {
-                const int64_t i = patch.first_row + row, j = patch.first_column + column;
+                const int64_t i = patch.first_row + row;
                 unsigned wanted = 0;
                 Values<Store, batch> old{};
                 CX_UNROLL
                 for (int b = 0; b < batch; b++) {
-                    if (column + b * apart < patch.columns &&
-                        (packed || !is_outside(params, i, i, j + b * apart, j + b * apart))) {
+                    const int own_column = column + b * apart;
+                    const int64_t j = patch.first_column + own_column;
+                    if (own_column < patch.columns && (packed || !is_outside(params, i, i, j, j))) {
                         wanted |= 1U << b;
                         old.at[b] = Store::template load<true>(address + b * step);
                     }

@@ -102,7 +102,7 @@ static cublasStatus_t multiply_blocks(const halving *job, squares in) {
 static cublasStatus_t multiply(const halving *job, squares in) {
     if (in.order <= job->block)
         return multiply_blocks(job, in);
-    const int64_t top = INT64_C(1) << (cx_log2_above(in.order) - 1);
+    const int64_t top = (INT64_C(1) << cx_log2_above(in.order)) / 2;
     const bool joins_halves = in.order == 2 * top && in.order * in.count <= job->spelled_order;
     cublasStatus_t status = multiply(job, (squares){in.first, top, in.count << joins_halves});
     if (!status && !joins_halves)
