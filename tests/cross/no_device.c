@@ -40,6 +40,7 @@ WITHOUT_A_GPU(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, si
 #define NO_PRODUCT_KERNEL(name) NO_KERNEL(name, cx_arithmetic arithmetic, int rows, int columns)
 #define NO_MATRIX_KERNEL(name) NO_KERNEL(name, cudaDataType type)
 NO_KERNEL(cx_ones_symbol, void)
+NO_KERNEL(cx_trsm_kernel, cudaDataType type, int most_order)
 CX_KERNELS(NO_VECTOR_KERNEL)
 CX_PRODUCT_KERNELS(NO_PRODUCT_KERNEL)
 CX_MATRIX_KERNELS(NO_MATRIX_KERNEL)
