@@ -20,7 +20,7 @@ FAMILIES = {
 
 
 def draw(rows: list[dict[str, str]]) -> Figure:
-    figure = Figure(figsize=(8, 4), layout="constrained")
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes = figure.add_subplot(
         xscale="log", yscale="log", xlabel="Data moved by one call", ylabel="Speed-up over cuBLAS"
     )
@@ -34,7 +34,7 @@ def draw(rows: list[dict[str, str]]) -> Figure:
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.xaxis.set_major_formatter(EngFormatter(unit="B"))
     axes.grid(alpha=0.3)
-    axes.legend()
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
