@@ -48,8 +48,7 @@ static void read_needed(const reader *file, const GElf_Shdr *header, Elf_Data *d
 static void read_strings(const reader *file, const Elf_Data *data) {
     const char *start = data->d_buf, *end = start + data->d_size;
     for (const char *at = start;
-         at && (at = memmem(at, (size_t)(end - at), "cublas", strlen("cublas"))) && memchr(at, 0, (size_t)(end - at));
-         at++) {
+         (at = memmem(at, (size_t)(end - at), "cublas", strlen("cublas"))) && memchr(at, 0, (size_t)(end - at)); at++) {
         if (is_cublas_function(at))
             file->found(file->context, MENTIONED_FUNCTION, at);
         else if (strcmp(at, "cublas") == 0 ||
@@ -81,9 +80,13 @@ static const char *read_sections(const reader *file, size_t file_bytes) {
         const bool has_symbols = header.sh_type == SHT_DYNSYM || header.sh_type == SHT_SYMTAB;
         if (!has_symbols && header.sh_type != SHT_DYNAMIC && strcmp(name, ".rodata") != 0)
             continue;
+        if (header.sh_type == SHT_NOBITS)
+            return "it has only debugging information";
         Elf_Data *data = elf_getdata(section, NULL);
         if (!data)
             return cut_short;
+        if (!data->d_buf)
+            continue;
         if (has_symbols)
             read_symbols(file, &header, data);
         else if (header.sh_type == SHT_DYNAMIC)

@@ -35,8 +35,12 @@ static void parse_text(const char *text) {
         if (!parse_case(first, &parsed, second) || (format_case(&parsed, ' ', second), strcmp(first, second) != 0))
             abort();
     }
-    setenv("CUBLASX_BACKEND", text, 1);
-    setenv("CUBLASX_LIBRARY", text, 1);
+    /* setenv would keep every value for good. */
+    static char variables[2][2 * CX_PATH_BYTES];
+    for (size_t i = 0; i < 2; i++) {
+        snprintf(variables[i], sizeof variables[i], "CUBLASX_%s=%s", i ? "LIBRARY" : "BACKEND", text);
+        putenv(variables[i]);
+    }
     cx_read_backend_setting(&(cublasx_backend){CUBLASX_BACKEND_AUTO});
     cx_read_library_setting(library);
 }

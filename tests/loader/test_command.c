@@ -58,6 +58,8 @@ TEST(check_says_when_only_running_can_tell) {
 }
 
 TEST(check_says_what_is_wrong_with_a_file_and_goes_on) {
+    assert_has(run_expecting(2, "objcopy --only-keep-debug $BUILD/bin/client symbols && cublasx check symbols"),
+               "only debugging information");
     const char *output = run_expecting(
         2, "echo text > a; head -c 3000 $BUILD/bin/client > b; head -c 20 b > c; head -c -1 $BUILD/bin/client > d;"
            "cublasx check a b c d . missing $BUILD/bin/client");
