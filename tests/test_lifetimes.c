@@ -65,20 +65,11 @@ TEST(threads_handles_and_streams_come_and_go_together) {
     assert_cuda(cudaFree(ones));
 }
 
-static void find_in_driver(const char *name, unsigned version, void *function) {
-    void *address = NULL;
-    assert_cuda(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableDefault, NULL));
-    assert_non_null(address);
-    memcpy(function, &address, sizeof address);
-}
-
 TEST(a_handle_serves_contexts_made_with_the_driver) {
     skip_on_emulator();
     skip_with_cublas();
-    PFN_cuCtxCreate_v3020 create = NULL;
-    PFN_cuCtxDestroy_v4000 destroy = NULL;
-    find_in_driver("cuCtxCreate", 3020, &create);
-    find_in_driver("cuCtxDestroy", 4000, &destroy);
+    PFN_cuCtxCreate_v3020 create = (PFN_cuCtxCreate_v3020)find_in_driver("cuCtxCreate", 3020);
+    PFN_cuCtxDestroy_v4000 destroy = (PFN_cuCtxDestroy_v4000)find_in_driver("cuCtxDestroy", 4000);
     float *ones = new_ones();
     for (int round = 0; round < 3; round++) {
         CUcontext context = NULL;

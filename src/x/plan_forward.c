@@ -1,28 +1,23 @@
 #include <stdlib.h>
 
-#include "cublasLt_constants.def"
-#include "cublasx/lt_types.h"
 #include "report/report.h"
+#include "vendor/lt_functions.h"
 #include "x/plans.h"
 
 enum { OPERANDS = 3, ALIGNMENT = 16, WORKSPACE_ALIGNMENT = 256, LARGEST_WORKSPACE = 32 << 20 };
 
-typedef struct {
-#define CX_SECTIONS CX_LT
-#define CX_NATIVE(result, name, parameters, call) result(*name) parameters;
-#include "expand.h"
-} lt_functions;
-
 struct cx_lt_plan {
-    lt_functions call;
+    cx_lt_functions call;
     cublasLtMatrixLayoutOpaque_t layouts[OPERANDS];
     cublasLtMatmulHeuristicResult_t with_workspace, without_workspace;
 };
 
-static bool find_functions(const cx_vendor *vendor, lt_functions *call) {
-#define CX_SECTIONS CX_LT
-#define CX_NATIVE(result, name, parameters, body) call->name = (result(*) parameters)cx_vendor_function(vendor, #name);
-#include "expand.h"
+static cublasx_function find_in_vendor(void *vendor, const char *name) {
+    return cx_vendor_function(vendor, name);
+}
+
+static bool find_functions(const cx_vendor *vendor, cx_lt_functions *call) {
+    cx_fill_lt_functions(call, find_in_vendor, (void *)vendor);
     return call->cublasLtMatmul && call->cublasLtMatmulAlgoGetHeuristic && call->cublasLtMatmulDescInit_internal &&
            call->cublasLtMatmulDescSetAttribute && call->cublasLtMatrixLayoutInit_internal &&
            call->cublasLtMatrixLayoutSetAttribute && call->cublasLtMatmulPreferenceInit_internal &&
@@ -33,7 +28,7 @@ static bool find_functions(const cx_vendor *vendor, lt_functions *call) {
     call->cublasLt##kind##SetAttribute(descriptor, attribute, &(type){value}, sizeof(type))
 
 /* The bias is in the descriptor, so each execution makes its own. */
-static bool describe_matmul(const lt_functions *call, const cublasx_plan *plan, const void *bias,
+static bool describe_matmul(const cx_lt_functions *call, const cublasx_plan *plan, const void *bias,
                             cublasLtMatmulDesc_t matmul) {
     static const cublasLtEpilogue_t epilogues[][2] = {
         [CUBLASX_NO_ACTIVATION] = {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_BIAS},
@@ -49,8 +44,9 @@ static bool describe_matmul(const lt_functions *call, const cublasx_plan *plan, 
            !SET(MatmulDesc, matmul, CUBLASLT_MATMUL_DESC_BIAS_POINTER, const void *, bias);
 }
 
-static bool describe_layout(const lt_functions *call, const cx_matrix_problem *gemm, const cx_matrix_argument *matrix,
-                            int64_t rows, int64_t columns, cublasLtMatrixLayout_t layout) {
+static bool describe_layout(const cx_lt_functions *call, const cx_matrix_problem *gemm,
+                            const cx_matrix_argument *matrix, int64_t rows, int64_t columns,
+                            cublasLtMatrixLayout_t layout) {
     const bool is_plain = matrix->operation == CUBLAS_OP_N;
     return !call->cublasLtMatrixLayoutInit_internal(layout, sizeof *layout, gemm->input_type,
                                                     (uint64_t)(is_plain ? rows : columns),
@@ -62,7 +58,7 @@ static bool describe_layout(const lt_functions *call, const cx_matrix_problem *g
 /* Partial sums must stay in the compute type, as ours do. */
 static bool choose(cx_lt_plan *made, cublasLtHandle_t handle, cublasLtMatmulDesc_t matmul, uint64_t workspace_bytes,
                    cublasLtMatmulHeuristicResult_t *choice) {
-    const lt_functions *call = &made->call;
+    const cx_lt_functions *call = &made->call;
     cublasLtMatmulPreferenceOpaque_t wanted;
     bool good = !call->cublasLtMatmulPreferenceInit_internal(&wanted, sizeof wanted) &&
                 !SET(MatmulPreference, &wanted, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, uint64_t, workspace_bytes) &&

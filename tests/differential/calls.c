@@ -11,9 +11,7 @@ static cublasx_function find_in(void *opened, const char *name) {
 
 void open_library(library *on, void *cublas, void *cublas_lt) {
     cx_fill_functions(&on->blas, find_in, cublas);
-#define CX_SECTIONS CX_LT
-#define CX_NATIVE(result, name, parameters, call) on->lt.name = (result(*) parameters)find_in(cublas_lt, #name);
-#include "expand.h"
+    cx_fill_lt_functions(&on->lt, find_in, cublas_lt);
     assert_ok(on->blas.cublasCreate_v2(&on->handle));
 }
 

@@ -3,17 +3,11 @@
 #define CUBLASX_TESTS_CALLS_H
 
 #include "differential/draws.h"
-
-#include "cublasLt_constants.def"
-#include "cublasx/lt_types.h"
+#include "vendor/lt_functions.h"
 
 typedef struct {
     cx_cublas_functions blas;
-    struct {
-#define CX_SECTIONS CX_LT
-#define CX_NATIVE(result, name, parameters, call) result(*name) parameters;
-#include "expand.h"
-    } lt;
+    cx_lt_functions lt;
     cublasHandle_t handle;
 } library;
 

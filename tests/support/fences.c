@@ -2,16 +2,8 @@
 
 #include <cuda.h>
 
-static cublasx_function find_in_driver(const char *name) {
-    void *address = NULL;
-    cublasx_function function = NULL;
-    cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault, NULL);
-    assert_non_null(address);
-    memcpy(&function, &address, sizeof function);
-    return function;
-}
-
-#define DRIVER(name, ...) assert_int_equal(((__typeof__(name) *)find_in_driver(#name))(__VA_ARGS__), CUDA_SUCCESS)
+#define DRIVER(name, ...)                                                                                              \
+    assert_int_equal(((__typeof__(name) *)find_in_driver(#name, 12000))(__VA_ARGS__), CUDA_SUCCESS)
 
 static const CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
                                                .location.type = CU_MEM_LOCATION_TYPE_DEVICE};

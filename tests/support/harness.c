@@ -77,3 +77,12 @@ void skip_on_emulator(void) {
 int64_t scaled(int64_t on_gpu, int64_t emulated) {
     return is_emulated || getenv("CUBLASX_TEST_QUICK") ? emulated : on_gpu;
 }
+
+cublasx_function find_in_driver(const char *name, unsigned version) {
+    void *address = NULL;
+    cublasx_function function = NULL;
+    assert_cuda(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableDefault, NULL));
+    assert_non_null(address);
+    memcpy(&function, &address, sizeof function);
+    return function;
+}

@@ -57,6 +57,9 @@ void skip_on_emulator(void);
 /* `on_gpu`, or `emulated` where the run is slow: on the emulator, or with CUBLASX_TEST_QUICK set for a sanitizer. */
 int64_t scaled(int64_t on_gpu, int64_t emulated);
 
+/* The driver's function of this name, with the signature that it had in this CUDA version. */
+cublasx_function find_in_driver(const char *name, unsigned version);
+
 /* Seeded from CUBLASX_TEST_SEED, afresh for each test. */
 extern random_source draws;
 

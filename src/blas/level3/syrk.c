@@ -127,7 +127,6 @@ static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {
         .epilogue = {c,
                      (given->traits & CX_REAL_ALPHA ? cx_real_scalar_from : cx_scalar_from)(call, given->alpha, type),
                      (is_hermitian ? cx_real_scalar_from : cx_scalar_from)(call, given->beta, type), (uint8_t)type,
-
                      .triangle = given->uplo == CUBLAS_FILL_MODE_LOWER ? CX_LOWER : CX_UPPER,
                      .has_real_diagonal = is_hermitian}};
     if (!has_terms(call, given))
