@@ -40,7 +40,7 @@ foreach(name level1 rotations gemv bands gemm geam_trsm triangles factors blas_e
   cublasx_add_test(${name} EACH_BACKEND)
 endforeach()
 cublasx_add_test(differential SOURCE differential/test_differential.c)
-target_sources(test_differential PRIVATE differential/calls.c differential/draws.c)
+target_sources(test_differential PRIVATE differential/calls.c differential/draws.c differential/long_double.c)
 target_link_libraries(test_differential PRIVATE ${CMAKE_DL_LIBS})
 cublasx_add_test(cpp EACH_BACKEND SOURCE test_cpp.cpp)
 cublasx_add_test(faults EACH_BACKEND LABEL faults)

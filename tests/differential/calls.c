@@ -185,11 +185,10 @@ static cx_arguments with_addresses(const drawn_call *drawn, call_memory memory) 
     with.a = with.d1 = scalars + 2 * bytes, with.b = with.d2 = scalars + 4 * bytes;
     with.c = with.x1 = scalars + 5 * bytes, with.s = with.y1 = scalars + 6 * bytes;
     with.result = is_tabled(drawn, "^ia") ? scalars + start_of(PLACE) : with.a;
-    const bool is_indirect = drawn->form == INDIRECT || drawn->form == GROUPED || is_tabled(drawn, "Batched");
     const void **const operands[] = {[X] = &with.x, [Y] = &with.y, [A] = &with.A, [B] = &with.B, [C] = &with.C};
     for (region which = X; which <= C; which++)
         *operands[which] =
-            is_indirect ? (void *)(*memory.addresses)[which] : address_in(drawn, memory.on_device, which, 0);
+            lists_items(drawn) ? (void *)(*memory.addresses)[which] : address_in(drawn, memory.on_device, which, 0);
     with.tau = with.y;
     with.pivots = drawn->has_pivots ? memory.on_device + start_of(PIVOTS) : NULL;
     with.infos = memory.on_device + start_of(INFOS);

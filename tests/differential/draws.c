@@ -2,7 +2,7 @@
 
 #include "cublasLt_constants.def"
 
-enum { LARGEST = 14 };
+enum { LARGEST = 14, FP8_MULTIPLE = 16 };
 
 size_t elements_in(region which) {
     return which == X || which == Y ? LINE : which >= A && which <= C ? MATRIX : FEW;
@@ -36,8 +36,18 @@ bool is_tabled(const drawn_call *drawn, const char *words) {
     return drawn->routine < AXPY && is_named((cx_blas_id)drawn->routine, words);
 }
 
+bool lists_items(const drawn_call *drawn) {
+    return drawn->form == INDIRECT || drawn->form == GROUPED || is_tabled(drawn, "Batched");
+}
+
+bool divides_or_takes_roots(const drawn_call *drawn) {
+    return drawn->routine == TRSM || drawn->routine == NRM2 || is_tabled(drawn, "sv rotg rotmg Batched");
+}
+
 static bool types_fit(const drawn_call *drawn) {
     const cudaDataType input = drawn->input, output = drawn->with.type;
+    if (CUBLASX_IS_FP8(input))
+        return drawn->form == LT && (CUBLASX_IS_16BIT(output) || output == CUDA_R_32F);
     if (drawn->routine == GEMM && drawn->form != TYPED)
         return CUBLASX_PRODUCT_FITS(input, output) && (drawn->form == EX || input != CUDA_C_8I);
     if (drawn->routine == GEMV && drawn->form != TYPED)
@@ -57,7 +67,8 @@ static void draw_types(drawn_call *drawn) {
         drawn->with.type = number_formats[random_integer(&draws, 0, FORMAT_COUNT_WITH_INTEGERS - 1)].type;
     } while (!types_fit(drawn));
     const int routine = drawn->routine;
-    const bool sums_in_half = routine == GEMM && drawn->with.type == CUDA_R_16F && drawn->form != GROUPED && one_in(3),
+    const bool sums_in_half = routine == GEMM && drawn->with.type == CUDA_R_16F && drawn->form != GROUPED &&
+                              !CUBLASX_IS_FP8(drawn->input) && one_in(3),
                has_factor = routine == AXPY || routine == SCAL || routine == GEMV || routine == GEMM;
     drawn->scalar_type = has_factor && !sums_in_half ? compute_type_of(drawn->with.type) : drawn->with.type;
 }
@@ -93,6 +104,14 @@ static void draw_sizes(drawn_call *drawn) {
     drawn->offset = is_aligned || drawn->form > STRIDED ? 0 : (size_t)random_integer(&draws, 0, 3);
 }
 
+/* The least that NVIDIA's kernels take. */
+static void shape_for_fp8(drawn_call *drawn) {
+    cx_arguments *with = &drawn->with;
+    with->m = with->k = with->lda = with->ldb = with->ldc = FP8_MULTIPLE;
+    with->trans = CUBLAS_OP_T;
+    drawn->transb = CUBLAS_OP_N;
+}
+
 drawn_call draw_call(int routine, call_form form) {
     static const unsigned epilogues[] = {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_RELU, CUBLASLT_EPILOGUE_BIAS,
                                          CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_BIAS};
@@ -106,7 +125,11 @@ drawn_call draw_call(int routine, call_form form) {
     with->trans = (cublasOperation_t)(is_tabled(&drawn, "gels") && !one_in(8) ? 0 : random_integer(&draws, 0, 2));
     with->has_short_index = one_in(2) || form == EX;
     drawn.transb = (cublasOperation_t)random_integer(&draws, 0, 2);
-    const bool is_activated = form == LT && !is_complex(with->type) && !is_integer(drawn.input);
+    if (CUBLASX_IS_FP8(drawn.input) && !one_in(4))
+        shape_for_fp8(&drawn);
+    /* With fp8 inputs, a float D's bias is bfloat16. */
+    const bool is_activated = form == LT && !is_complex(with->type) && !is_integer(drawn.input) &&
+                              !(CUBLASX_IS_FP8(drawn.input) && with->type == CUDA_R_32F);
     drawn.epilogue = epilogues[is_activated ? random_integer(&draws, 0, COUNT(epilogues) - 1) : 0];
     /* A factorisation's special values depend on the order of its steps. cuBLAS can crash on two in device mode. */
     drawn.has_special_value = one_in(5) && !is_tabled(&drawn, "Batched");
@@ -120,7 +143,12 @@ drawn_call draw_call(int routine, call_form form) {
     return drawn;
 }
 
-static void set_element(const drawn_call *drawn, char *slot, region which, int64_t index, number value) {
+number get_element(const drawn_call *drawn, const char *slot, region which, int64_t index) {
+    const cudaDataType type = type_in(drawn, which);
+    return load_number(type, slot + start_of(which) + (size_t)index * format_of(type)->bytes);
+}
+
+void set_element(const drawn_call *drawn, char *slot, region which, int64_t index, number value) {
     const cudaDataType type = type_in(drawn, which);
     store_number(type, slot + start_of(which) + (size_t)index * format_of(type)->bytes, value);
 }
@@ -181,7 +209,7 @@ drawn_call widened(const drawn_call *drawn, const char *slot, char *wide_slot) {
             memcpy(wide_slot + start, slot + start, count * bytes);
         else
             for (size_t e = 0; e < count; e++)
-                set_element(&wide, wide_slot, which, (int64_t)e, load_number(type, slot + start + e * bytes));
+                set_element(&wide, wide_slot, which, (int64_t)e, get_element(drawn, slot, which, (int64_t)e));
     }
     return wide;
 }

@@ -38,6 +38,11 @@ cudaDataType type_in(const drawn_call *drawn, region which);
 
 const char *name_of(int routine);
 bool is_tabled(const drawn_call *drawn, const char *words);
+bool lists_items(const drawn_call *drawn); /* in arrays of addresses */
+bool divides_or_takes_roots(const drawn_call *drawn);
+
+number get_element(const drawn_call *drawn, const char *slot, region which, int64_t index);
+void set_element(const drawn_call *drawn, char *slot, region which, int64_t index, number value);
 
 /* About one call in six has a bad argument. */
 drawn_call draw_call(int routine, call_form form);

@@ -1,10 +1,12 @@
-/* Makes random calls on our kernels, on NVIDIA's library, and on that again in double precision, and compares all the
- * memory that they were given. On the emulator a copy of cublasx stands in for NVIDIA's. An argument picks one test. */
+/* Makes random calls on our kernels, on NVIDIA's library, and on that again in double precision, or in long double
+ * where that rounds, and compares all the memory that they were given. On the emulator a copy of cublasx stands in for
+ * NVIDIA's. An argument picks one test. */
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "differential/calls.h"
+#include "differential/long_double.h"
 
 /* Calls go in rounds, to spare copies. */
 enum { ROUND = 250, ARENA_BYTES = ROUND * SLOT_BYTES };
@@ -45,8 +47,7 @@ typedef struct {
 
 /* Inf and NaN count as alike, since complex products turn one into the other. */
 static bool are_alike(const drawn_call *drawn, cudaDataType type, number ours, number theirs) {
-    const bool rounds = drawn->routine == TRSM || drawn->routine == NRM2 || is_tabled(drawn, "sv rotg rotmg Batched") ||
-                        drawn->epilogue & CUBLASLT_EPILOGUE_GELU ||
+    const bool rounds = divides_or_takes_roots(drawn) || drawn->epilogue & CUBLASLT_EPILOGUE_GELU ||
                         (is_tabled(drawn, "rot") && !(drawn->with.incx && drawn->with.incy));
     const double size = cabs(theirs);
     return isfinite(cabs(ours))
@@ -175,12 +176,20 @@ static void finish(contestant *it) {
     test_free(it->on_host);
 }
 
+/* What becomes of a special value depends on the order of the steps, which the textbook does not share. */
+static void refine(contestant *wide, const contestant *ours, size_t slot, char *before) {
+    const drawn_call *drawn = &wide->calls[slot];
+    if (!ours->outcomes[slot].status && !drawn->has_special_value && run_in_long_double(drawn, before))
+        memcpy(wide->on_host + slot * SLOT_BYTES, before, start_of(INFOS));
+}
+
 static void expect_known_differences(const int *routines, size_t count, call_form form, int64_t rounds) {
     static contestant ours, theirs, wide;
     void *cublas = open_theirs("libcublas.so.13"), *cublas_lt = open_theirs("libcublasLt.so.13");
     start(&ours, NULL, NULL);
     start(&theirs, cublas, cublas_lt);
     start(&wide, cublas, cublas_lt);
+    char *const before = test_malloc(ARENA_BYTES);
     int verdicts[VERDICTS] = {0};
     for (int64_t round = 0; round < rounds; round++) {
         for (size_t slot = 0; slot < ROUND; slot++) {
@@ -191,20 +200,23 @@ static void expect_known_differences(const int *routines, size_t count, call_for
             wide.calls[slot] = widened(&ours.calls[slot], memory, wide.on_host + slot * SLOT_BYTES);
         }
         memcpy(theirs.on_host, ours.on_host, ARENA_BYTES);
+        memcpy(before, wide.on_host, ARENA_BYTES);
         run_round(&ours);
         run_round(&theirs);
         run_round(&wide);
         for (size_t slot = 0; slot < ROUND; slot++) {
+            refine(&wide, &ours, slot, before + slot * SLOT_BYTES);
             const difference first = compare(&ours, &theirs, slot), second = compare(&ours, &wide, slot);
             const verdict as_typed = judge(&first, "cuBLAS"),
                           in_double = as_typed == UNKNOWN || second.ours.status || second.theirs.status
                                           ? SAME
-                                          : judge(&second, "double");
+                                          : judge(&second, "the reference");
             verdicts[as_typed > in_double ? as_typed : in_double]++;
         }
     }
     print_message("%d calls agree, %d differ as is known, and %d otherwise\n", verdicts[SAME], verdicts[KNOWN],
                   verdicts[UNKNOWN]);
+    test_free(before);
     finish(&ours);
     finish(&theirs);
     finish(&wide);
@@ -240,7 +252,7 @@ TEST(grouped_products) {
 }
 
 TEST(lt_products) {
-    EXPECT_KNOWN_DIFFERENCES(LT, scaled(24, 1), GEMM);
+    EXPECT_KNOWN_DIFFERENCES(LT, scaled(32, 1), GEMM);
 }
 
 int main(int argc, char **argv) {
