@@ -4,37 +4,43 @@
 
 enum { LEAST_TERMS = 1 << 26, LEAST_STREAMED_BYTES = 2 << 20, LEAST_RATIO = 16, LEAST_DEPTH = 16 };
 
+typedef struct {
+    const cx_matrix *view;
+    int64_t rows;
+} input;
+
+static input input_of(const cx_product *product, bool larger) {
+    return (product->m > product->n) == larger ? (input){&product->a, product->m} : (input){&product->b, product->n};
+}
+
+static cx_line_kind lines_in(const cx_job *job, input given) {
+    return cx_lines_of(given.view, given.rows, job->input_bytes);
+}
+
 static bool pays_to_repack_both(const cx_job *job) {
     const cx_product *product = &job->product;
     if (cx_terms_of(product) < LEAST_TERMS || product->k < CX_BOX_ROWS)
         return false;
+    const input larger = input_of(product, true), smaller = input_of(product, false);
     /* How many products each element of the inputs takes part in. */
     const double uses = (double)product->m * (double)product->n / (double)(product->m + product->n);
     /* Narrow elements that are not aligned cannot be loaded as fragments. */
-    if (job->input_bytes < 4 && (cx_lines_of(&product->a, product->m, job->input_bytes) ||
-                                 cx_lines_of(&product->b, product->n, job->input_bytes)))
+    if (job->input_bytes < 4 && (lines_in(job, larger) || lines_in(job, smaller)))
         return uses >= 112 && cx_terms_of(product) >= 2.0 * LEAST_TERMS;
     if (!cx_has_warpgroup_kernel(job))
         return job->has_warpgroups && uses >= (job->input_bytes == 4 ? 240 : 190);
     /* Where only the smaller input needs a copy, that is cheap beside reading the other. */
-    const bool is_a_larger = product->m > product->n;
-    const cx_matrix *larger = is_a_larger ? &product->a : &product->b;
-    const int64_t rows = cx_max(product->m, product->n);
-    return uses >= 96 || (uses >= 48 && rows >= 4 * cx_min(product->m, product->n) && cx_runs_along_k(larger, rows) &&
-                          cx_lines_of(larger, rows, job->input_bytes) == CX_ALIGNED_LINES);
+    return uses >= 96 || (uses >= 48 && larger.rows >= 4 * smaller.rows && cx_runs_along_k(larger.view, larger.rows) &&
+                          lines_in(job, larger) == CX_ALIGNED_LINES);
 }
 
 /* An input of a few short or shifted lines would keep the other from being read at the speed of memory. */
 static bool pays_to_repack_smaller(const cx_job *job) {
     const cx_product *product = &job->product;
-    const bool is_a_larger = product->m > product->n;
-    const int64_t few = cx_min(product->m, product->n), many = cx_max(product->m, product->n);
-    if (many < LEAST_RATIO * few || product->k < LEAST_DEPTH ||
-        cx_terms_of(product) / (double)few * job->input_bytes < LEAST_STREAMED_BYTES)
-        return false;
-    const cx_line_kind smaller = cx_lines_of(is_a_larger ? &product->b : &product->a, few, job->input_bytes),
-                       larger = cx_lines_of(is_a_larger ? &product->a : &product->b, many, job->input_bytes);
-    return smaller > larger;
+    const input larger = input_of(product, true), smaller = input_of(product, false);
+    return larger.rows >= LEAST_RATIO * smaller.rows && product->k >= LEAST_DEPTH &&
+           cx_terms_of(product) / (double)smaller.rows * job->input_bytes >= LEAST_STREAMED_BYTES &&
+           lines_in(job, smaller) > lines_in(job, larger);
 }
 
 static int64_t repacked_line(const cx_tensor *data) {

@@ -26,6 +26,13 @@ static bool lines_straddle(const cx_job *job) {
            CX_BOX_LINE_BYTES;
 }
 
+static int joining_clocks(cx_warpgroup_shape shape) {
+    const int boxed_rows = shape.rows * shape.warpgroups;
+    if (shape.splits == 1)
+        return 0;
+    return shape.halves_k ? 12 * boxed_rows : SECOND_KERNEL_CLOCKS + 32 * boxed_rows;
+}
+
 static float clocks_for(const cx_device *device, const cx_job *job, int64_t slices, cx_warpgroup_shape shape) {
     const cx_product *product = &job->product;
     const int columns = (int)cx_min((int64_t)shape.warpgroups * CX_BOX_ROWS, product->n);
@@ -43,11 +50,7 @@ static float clocks_for(const cx_device *device, const cx_job *job, int64_t slic
         (float)rounds * ((float)slices / (float)shape.splits * (float)slice + (float)(writing + TILE_CLOCKS));
     const float reading = (float)(product->m + product->n) * (float)(slices * CX_BOX_LINE_BYTES) *
                           (float)product->batch / (float)(DRAM_BYTES_A_CLOCK * device->multiprocessors);
-    const int boxed_rows = shape.rows * shape.warpgroups, joining = shape.halves_k ? 12 * boxed_rows
-                                                                    : shape.splits > 1
-                                                                        ? SECOND_KERNEL_CLOCKS + 32 * boxed_rows
-                                                                        : 0;
-    return (work > reading + work / 16 ? work : reading + work / 16) + (float)joining;
+    return (work > reading + work / 16 ? work : reading + work / 16) + (float)joining_clocks(shape);
 }
 
 /* Small products are bound by the launch, which is shorter without maps. Thin ones waste most of each tile, and win
