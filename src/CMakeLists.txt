@@ -24,7 +24,7 @@ set(host_sources
   blas/level3/small.c blas/level3/splits.c blas/level3/tensors.c blas/level3/tile_layout.c
   blas/level3/tile_shapes.c blas/level3/tiles.c blas/level3/warpgroup_shapes.c blas/level3/warpgroups.c
   handle/handle.c handle/per_thread.c
-  x/forward.c x/routines.c x/serve.c x/matrix_forward.c x/matrix_routes.c x/matrix_routines.c x/matrix_serve.c
+  x/forward.c x/routines.c x/matrix_forward.c x/matrix_routes.c x/matrix_routines.c x/matrix_serve.c
   x/blas.c x/blas_forward.c x/plans.c x/plan_forward.c x/rotations.c
   abi/ex.c abi/logger.c abi/products.c abi/resolve.c abi/symbols.c abi/transfer.c abi/version.c
   abi/lt/algorithms.c abi/lt/attributes.c abi/lt/descriptors.c abi/lt/layouts.c abi/lt/matmul.c abi/lt/transform.c)

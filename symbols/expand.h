@@ -1,13 +1,14 @@
 /* Expands the list, cublas.def. Define the row macros that you need, then include this file, which undefines them.
  *
  *   CX_ROUTINE(result, name, (parameters), call)    we compute it, by evaluating `call`; `fastest` prefers ours
+ *   CX_BRIEF(result, name, (parameters), call)      the same, and it is compiled whole for its own types
  *   CX_NATIVE(result, name, (parameters), call)     we serve it, unless NVIDIA's library is in use
  *   CX_VERSIONED(result, name, (parameters), call)  the same, and `call` reads `major`, the version the caller expects
  *   CX_DECLARED(kind, name, (parameters))           only NVIDIA's library serves it; it returns a CX_RESULT_<kind>
  *   CX_FORWARDED(kind, name)                        the same, but the opt-in headers do not declare it
  *   CX_ALIAS(name, target)                          another name for `target`
  *
- * A row that you leave undefined acts as a plainer one: ROUTINE and VERSIONED as NATIVE, DECLARED as
+ * A row that you leave undefined acts as a plainer one: BRIEF as ROUTINE, ROUTINE and VERSIONED as NATIVE, DECLARED as
  * FORWARDED, and all in the end as CX_NAME(name). CX_SIZED(row, name, (parameters), call) in the list stands for two
  * rows: `name`, where CX_INDEX is int, and name_64. CX_UNSIZED stands for the first alone. Define CX_SECTIONS to take
  * only some of the list. */
@@ -80,6 +81,9 @@
 #ifndef CX_ROUTINE
 #define CX_ROUTINE CX_NATIVE
 #endif
+#ifndef CX_BRIEF
+#define CX_BRIEF CX_ROUTINE
+#endif
 
 #define CX_INDEX int
 #define CX_SIZED(row, name, parameters, call) row(cublasStatus_t, name, parameters, call)
@@ -107,3 +111,4 @@
 #undef CX_NATIVE
 #undef CX_VERSIONED
 #undef CX_ROUTINE
+#undef CX_BRIEF

@@ -55,6 +55,7 @@ static void report_missing(const char *name, atomic_flag *said) {
     static result own_##name parameters {                                                                              \
         return call;                                                                                                   \
     }
+#define CX_BRIEF(...) CX_FLAT CX_NATIVE(__VA_ARGS__)
 #define CX_VERSIONED(result, name, parameters, call)                                                                   \
     static result own_##name parameters {                                                                              \
         const int major = 13;                                                                                          \

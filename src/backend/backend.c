@@ -19,7 +19,7 @@ static struct {
     bool backend_given, library_given;
 } settings;
 
-CX_RARE static const cx_backend *choose(int major) {
+static const cx_backend *choose(int major) {
     static cx_backend backend;
     if (cx_read_log_setting() || (!settings.backend_given && cx_read_backend_setting(&settings.backend)) ||
         (!settings.library_given && cx_read_library_setting(settings.library)))
@@ -48,16 +48,18 @@ CX_RARE static const cx_backend *choose(int major) {
     return &backend;
 }
 
-const cx_backend *cx_choose_backend(int major) {
-    const cx_backend *backend = atomic_load_explicit(&chosen, memory_order_acquire);
-    if (backend)
-        return backend;
+CX_RARE static const cx_backend *choose_once(int major) {
     cx_lock(&mutex);
     if (!chosen)
         chosen = choose(major);
-    backend = chosen;
+    const cx_backend *backend = chosen;
     cx_unlock(&mutex);
     return backend;
+}
+
+const cx_backend *cx_choose_backend(int major) {
+    const cx_backend *backend = atomic_load_explicit(&chosen, memory_order_acquire);
+    return backend ? backend : choose_once(major);
 }
 
 cublasStatus_t cublasx_load(void) {

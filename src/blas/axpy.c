@@ -1,23 +1,22 @@
 #include "blas/level1.h"
 
-CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
+bool cx_axpy_accepts(const cx_call *call, const cx_problem *problem) {
     return problem->n <= 0 ||
            (cx_accepts_scalar(call, "alpha", problem->alpha, problem->scalar_type) &&
             (cx_is_known_zero(call, problem->alpha, problem->scalar_type) || cx_accepts_pair(call, problem)));
 }
 
-CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
-    if (problem->n <= 0 || cx_is_known_zero(call, problem->alpha, problem->scalar_type))
-        return CUBLAS_STATUS_SUCCESS;
-    const cx_vectors vectors = cx_vectors_of(problem);
-    const cx_scalar alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type);
-    if (vectors.incy != 0)
-        return cx_run_update(call, cx_axpy_kernel, problem->vector_type, true,
-                             &(cx_update_params){vectors, .alpha = alpha});
-
-    cx_reduce_params params = {.vectors = vectors, .result = vectors.y, .alpha = alpha};
+CX_RARE static cublasStatus_t add_into_one(cx_call call, cudaDataType type, const cx_update_params *update) {
+    cx_reduce_params params = {.vectors = update->vectors, .result = update->vectors.y, .alpha = update->alpha};
     params.vectors.y = NULL;
-    return cx_queue_reduction(call, cx_axpy_sum_kernel, problem->vector_type, &params);
+    return cx_queue_reduction(&call, cx_axpy_sum_kernel, type, &params);
 }
 
-const cx_routine cx_axpy = {"axpy", cx_scalar_fits_vectors, accepts, run};
+cublasStatus_t cx_run_axpy(const cx_call *call, const cx_problem *problem) {
+    if (problem->n <= 0 || cx_is_known_zero(call, problem->alpha, problem->scalar_type))
+        return CUBLAS_STATUS_SUCCESS;
+    cx_update_params params = {cx_vectors_of(problem),
+                               .alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type)};
+    return params.vectors.incy ? cx_run_update(call, cx_axpy_kernel, problem->vector_type, true, &params)
+                               : add_into_one(*call, problem->vector_type, &params);
+}

@@ -1,6 +1,6 @@
 #include "blas/level1.h"
 
-CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem) {
+cublasStatus_t cx_run_copy(const cx_call *call, const cx_problem *problem) {
     if (problem->n <= 0)
         return CUBLAS_STATUS_SUCCESS;
     cx_update_params params = {.vectors = cx_vectors_of(problem)};
@@ -12,5 +12,3 @@ CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *problem
     }
     return cx_run_update(call, cx_copy_kernel, problem->vector_type, false, &params);
 }
-
-const cx_routine cx_copy = {"copy", cx_scalar_fits_vectors, cx_accepts_pair, run};

@@ -2,7 +2,7 @@
 
 static const cx_reduction dot = {.kernel = cx_dot_kernel};
 
-CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
+bool cx_dot_accepts(const cx_call *call, const cx_problem *problem) {
     return cx_accepts_pair(call, problem) && cx_accepts_result(call, problem->result, problem->scalar_type);
 }
 
@@ -13,13 +13,10 @@ static cublasStatus_t run(const cx_call *call, const cx_problem *problem, bool c
                             &(cx_reduce_params){.vectors = cx_vectors_of(problem), .conjugate = conjugate});
 }
 
-CX_FLAT static cublasStatus_t run_conjugated(const cx_call *call, const cx_problem *problem) {
+cublasStatus_t cx_run_dot(const cx_call *call, const cx_problem *problem) {
     return run(call, problem, true);
 }
 
-CX_FLAT static cublasStatus_t run_plain(const cx_call *call, const cx_problem *problem) {
+cublasStatus_t cx_run_dotu(const cx_call *call, const cx_problem *problem) {
     return run(call, problem, false);
 }
-
-const cx_routine cx_dot = {"dot", cx_scalar_fits_vectors, accepts, run_conjugated};
-const cx_routine cx_dotu = {"dotu", cx_scalar_fits_vectors, accepts, run_plain};

@@ -1,7 +1,7 @@
 #include "blas/scalars.h"
 #include "blas/shapes.h"
 
-static bool takes_types(const cx_problem *problem) {
+bool cx_gemv_takes_types(const cx_problem *problem) {
     return CUBLASX_VECTOR_FITS(problem->matrix_type, problem->vector_type) && cx_scalar_fits_vectors(problem);
 }
 
@@ -14,7 +14,7 @@ static bool is_empty(const cx_problem *problem) {
     return problem->m == 0 || problem->n == 0;
 }
 
-CX_FLAT static bool accepts(const cx_call *call, const cx_problem *problem) {
+bool cx_gemv_accepts(const cx_call *call, const cx_problem *problem) {
     if (!cx_accepts_operation(call, "trans", problem->trans) || !cx_accepts_size(call, "m", problem->m) ||
         !cx_accepts_size(call, "n", problem->n))
         return false;
@@ -47,7 +47,7 @@ cublasStatus_t cx_launch_gemv(const cx_queue *queue, cudaDataType matrix_type, b
                           cx_size_of(cx_compute_type(matrix_type)));
 }
 
-CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *given) {
+cublasStatus_t cx_run_gemv(const cx_call *call, const cx_problem *given) {
     if (is_empty(given))
         return CUBLAS_STATUS_SUCCESS;
     cx_problem problem = *given;
@@ -80,5 +80,3 @@ CX_FLAT static cublasStatus_t run(const cx_call *call, const cx_problem *given) 
     };
     return cx_launch_gemv(&call->queue, problem.matrix_type, problem.trans != CUBLAS_OP_N, &params);
 }
-
-const cx_routine cx_gemv = {"gemv", takes_types, accepts, run};

@@ -11,9 +11,6 @@ typedef struct {
     enum { CX_SUM_OF_ELEMENTS, CX_SUM_OF_REALS, CX_NORM /* of norm.h */, CX_BEST_ELEMENT /* of iamax.h */ } kind;
 } cx_reduction;
 
-/* Checks x and y, and passes if there is nothing to do. */
-bool cx_accepts_pair(const cx_call *call, const cx_problem *problem);
-
 /* The problem's vectors as kernels take them. */
 cx_vectors cx_vectors_of(const cx_problem *problem);
 

@@ -7,9 +7,6 @@
 #include "blas/routine.h"
 #include "blas/types.h"
 
-/* The takes_types of most routines: one vector type, and a scalar that fits it. */
-bool cx_scalar_fits_vectors(const cx_problem *problem);
-
 /* Each of these returns false after recording INVALID_VALUE with the argument's name. */
 bool cx_refuse(const cx_call *call, const char *name, int64_t value, const char *rule);
 bool cx_refuse_because(const cx_call *call, const char *name, const char *fault);

@@ -27,16 +27,33 @@ typedef struct {
     cudaDataType matrix_type, vector_type, scalar_type;
 } cx_problem;
 
+typedef bool cx_type_check(const cx_problem *problem);
+
+/* False, with the thread's last error naming it, at the first bad argument. Writes and queues nothing. */
+typedef bool cx_argument_check(const cx_call *call, const cx_problem *problem);
+
+/* Needs a problem that has passed both checks. */
+typedef cublasStatus_t cx_runner(const cx_call *call, const cx_problem *problem);
+
 typedef struct {
     const char *name;
-    bool (*takes_types)(const cx_problem *problem);
-    /* False, with the thread's last error naming it, at the first bad argument. Writes and queues nothing. */
-    bool (*accepts)(const cx_call *call, const cx_problem *problem);
-    /* Needs a problem that has passed both of the above. */
-    cublasStatus_t (*run)(const cx_call *call, const cx_problem *problem);
+    cx_type_check *takes_types;
+    cx_argument_check *accepts;
+    cx_runner *run;
 } cx_routine;
 
-extern const cx_routine cx_gemv, cx_axpy, cx_dot, cx_dotu, cx_nrm2, cx_scal, cx_copy;
+cx_type_check cx_scalar_fits_vectors, cx_gemv_takes_types, cx_nrm2_takes_types, cx_scal_takes_types;
+cx_argument_check cx_accepts_pair, cx_gemv_accepts, cx_axpy_accepts, cx_dot_accepts, cx_nrm2_accepts, cx_scal_accepts;
+cx_runner cx_run_gemv, cx_run_axpy, cx_run_dot, cx_run_dotu, cx_run_nrm2, cx_run_scal, cx_run_copy;
+
+/* Callers see through these, and so can inline the routines whose calls take no longer than a launch. */
+static const cx_routine cx_gemv = {"gemv", cx_gemv_takes_types, cx_gemv_accepts, cx_run_gemv},
+                        cx_axpy = {"axpy", cx_scalar_fits_vectors, cx_axpy_accepts, cx_run_axpy},
+                        cx_dot = {"dot", cx_scalar_fits_vectors, cx_dot_accepts, cx_run_dot},
+                        cx_dotu = {"dotu", cx_scalar_fits_vectors, cx_dot_accepts, cx_run_dotu},
+                        cx_nrm2 = {"nrm2", cx_nrm2_takes_types, cx_nrm2_accepts, cx_run_nrm2},
+                        cx_scal = {"scal", cx_scal_takes_types, cx_scal_accepts, cx_run_scal},
+                        cx_copy = {"copy", cx_scalar_fits_vectors, cx_accepts_pair, cx_run_copy};
 extern const cx_routine cx_axpby, cx_axpy_dot, cx_axpy_nrm2, cx_gemv_dot, cx_normalize;
 
 /* `params` has all but the launch's shape. */

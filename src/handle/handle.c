@@ -55,7 +55,9 @@ cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, 
     cublasPointerMode_t mode = CUBLAS_POINTER_MODE_HOST;
     if (backend->vendor) {
         const cx_cublas_functions *cublas = &backend->vendor->call;
-        status = cublas->cublasGetStream_v2(handle, &call->queue.stream);
+        CUstream stream = NULL;
+        status = cublas->cublasGetStream_v2(handle, &stream);
+        call->queue.stream = stream;
         if (!status)
             status = cublas->cublasGetPointerMode_v2(handle, &mode);
     } else {

@@ -124,15 +124,17 @@ cublasStatus_t cx_current_context(cx_context **context) {
     if (status)
         return status;
     unsigned long long id = cx_current_context_id();
-    if (!id)
-        status = start_primary_context(&id);
-    if (status)
-        return status;
     const struct shortcut *shortcut = &shortcuts[id % SHORTCUTS];
-    if (shortcut->id != id)
-        return find_or_add(id, context);
-    *context = shortcut->context;
-    return CUBLAS_STATUS_SUCCESS;
+    if (id && shortcut->id == id) {
+        *context = shortcut->context;
+        return CUBLAS_STATUS_SUCCESS;
+    }
+    cx_context *found = NULL;
+    status = id ? CUBLAS_STATUS_SUCCESS : start_primary_context(&id);
+    if (!status)
+        status = find_or_add(id, &found);
+    *context = found;
+    return status;
 }
 
 bool cx_context_is_alive(unsigned long long id) {

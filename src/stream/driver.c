@@ -9,7 +9,7 @@
 
 cx_driver_functions cx_driver;
 
-CX_RARE static cublasStatus_t cuda_failure(int code, const char *words, const char *action) {
+static cublasStatus_t cuda_failure(int code, const char *words, const char *action) {
     /* The runtime and the driver give these errors the same numbers. */
     cublasStatus_t status = CUBLAS_STATUS_EXECUTION_FAILED;
     switch (code) {
@@ -28,19 +28,21 @@ CX_RARE static cublasStatus_t cuda_failure(int code, const char *words, const ch
     return cx_fail(status, "could not %s: %s (CUDA error %d)", action, words, code);
 }
 
-cublasStatus_t cx_driver_result(CUresult result, const char *action) {
-    if (result == CUDA_SUCCESS)
-        return CUBLAS_STATUS_SUCCESS;
+CX_RARE static cublasStatus_t driver_failure(CUresult result, const char *action) {
     const char *words = NULL;
     cx_driver.GetErrorString(result, &words);
     return cuda_failure((int)result, words ? words : "unknown error", action);
+}
+
+cublasStatus_t cx_driver_result(CUresult result, const char *action) {
+    return result == CUDA_SUCCESS ? CUBLAS_STATUS_SUCCESS : driver_failure(result, action);
 }
 
 cublasStatus_t cx_runtime_result(cudaError_t error, const char *action) {
     return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : cuda_failure((int)error, cudaGetErrorString(error), action);
 }
 
-CX_RARE static cublasStatus_t check_for_gpu(void) {
+static cublasStatus_t check_for_gpu(void) {
     cudaDriverGetVersion(&cx_driver.version);
     if (cx_driver.version == 0)
         return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "no NVIDIA driver is installed");
@@ -55,7 +57,7 @@ CX_RARE static cublasStatus_t check_for_gpu(void) {
     return cx_runtime_result(error, "start CUDA") ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_SUCCESS;
 }
 
-CX_RARE static cublasStatus_t find_functions(void) {
+static cublasStatus_t find_functions(void) {
 #define ENTRY(name, version) {"cu" #name, version, &cx_driver.name},
     static const struct {
         const char *name;
@@ -72,21 +74,23 @@ CX_RARE static cublasStatus_t find_functions(void) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cx_load_driver(void) {
+CX_RARE static cublasStatus_t load_once(atomic_bool *loaded) {
     static cx_mutex mutex = CX_MUTEX_INIT;
-    static atomic_bool loaded;
-    if (atomic_load_explicit(&loaded, memory_order_acquire))
-        return CUBLAS_STATUS_SUCCESS;
     cx_lock(&mutex);
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-    if (!loaded) {
+    if (!*loaded) {
         status = check_for_gpu();
         if (!status)
             status = find_functions();
-        loaded = !status;
+        *loaded = !status;
     }
     cx_unlock(&mutex);
     return status;
+}
+
+cublasStatus_t cx_load_driver(void) {
+    static atomic_bool loaded;
+    return atomic_load_explicit(&loaded, memory_order_acquire) ? CUBLAS_STATUS_SUCCESS : load_once(&loaded);
 }
 
 CUstreamCaptureMode cx_ignore_captures(void) {

@@ -6,7 +6,7 @@
 /* The first PTX target with the wait, and the first driver that can capture such a launch in a graph. */
 enum { EARLY_START_TARGET = 90, EARLY_START_DRIVER = 12030 };
 
-CX_RARE static cublasStatus_t load(const void *entry, int shared_bytes, cx_function *function) {
+static cublasStatus_t load(const void *entry, int shared_bytes, cx_function *function) {
     const CUstreamCaptureMode mode = cx_ignore_captures();
     int target = 0, most_threads = 0, static_bytes = 0;
     cublasStatus_t status = cx_runtime_result(cudaGetFuncBySymbol(&function->function, entry), "load a kernel");
@@ -41,19 +41,23 @@ static struct cx_function_slot *slot_for(cx_function_cache *cache, const void *e
     return NULL;
 }
 
-cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, int shared_bytes, cx_function *function) {
-    struct cx_function_slot *slot = slot_for(cache, entry);
-    if (slot && slot->entry == entry) {
-        *function = slot->function;
-        return CUBLAS_STATUS_SUCCESS;
-    }
+CX_RARE static cublasStatus_t add(cx_function_cache *cache, const void *entry, int shared_bytes,
+                                  cx_function *function) {
     const cublasStatus_t status = load(entry, shared_bytes, function);
     cx_lock(&cache->mutex);
-    slot = slot_for(cache, entry);
+    struct cx_function_slot *slot = slot_for(cache, entry);
     if (!status && slot && !slot->entry) {
         slot->function = *function;
         slot->entry = entry;
     }
     cx_unlock(&cache->mutex);
     return status;
+}
+
+cublasStatus_t cx_find_function(cx_function_cache *cache, const void *entry, int shared_bytes, cx_function *function) {
+    const struct cx_function_slot *slot = slot_for(cache, entry);
+    if (!slot || slot->entry != entry)
+        return add(cache, entry, shared_bytes, function);
+    *function = slot->function;
+    return CUBLAS_STATUS_SUCCESS;
 }

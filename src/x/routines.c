@@ -69,17 +69,17 @@ CX_FLAT cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void
 }
 
 static cublasStatus_t serve_fused(int route, cublasHandle_t handle, cublasx_scalar alpha, cublasx_scalar beta,
-                                  cx_problem *problem) {
-    problem->alpha = &alpha;
-    problem->beta = &beta;
-    problem->scalar_type = cx_compute_type(problem->vector_type);
-    return cx_serve(&routes[route], handle, problem);
+                                  cx_problem problem) {
+    problem.alpha = &alpha;
+    problem.beta = &beta;
+    problem.scalar_type = cx_compute_type(problem.vector_type);
+    return cx_serve(&routes[route], handle, &problem);
 }
 
 cublasStatus_t cublasx_axpby(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const void *x, int64_t incx,
                              cublasx_scalar beta, void *y, int64_t incy, cudaDataType vector_type) {
     return serve_fused(AXPBY, handle, alpha, beta,
-                       &(cx_problem){.n = n, .x = x, .incx = incx, .y = y, .incy = incy, .vector_type = vector_type});
+                       (cx_problem){.n = n, .x = x, .incx = incx, .y = y, .incy = incy, .vector_type = vector_type});
 }
 
 cublasStatus_t cublasx_axpy_dot(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const void *x, int64_t incx,
@@ -89,14 +89,14 @@ cublasStatus_t cublasx_axpy_dot(cublasHandle_t handle, int64_t n, cublasx_scalar
     cx_problem problem = {.n = n, .x = x, .incx = incx, .y = y, .incy = incy, .z = z, .incz = incz, .result = result,
                           .vector_type = vector_type};
     /* clang-format on */
-    return serve_fused(AXPY_DOT, handle, alpha, cublasx_constant(1), &problem);
+    return serve_fused(AXPY_DOT, handle, alpha, cublasx_constant(1), problem);
 }
 
 cublasStatus_t cublasx_axpy_nrm2(cublasHandle_t handle, int64_t n, cublasx_scalar alpha, const void *x, int64_t incx,
                                  void *y, int64_t incy, void *result, cudaDataType vector_type) {
     cx_problem problem = {
         .n = n, .x = x, .incx = incx, .y = y, .incy = incy, .result = result, .vector_type = vector_type};
-    return serve_fused(AXPY_NRM2, handle, alpha, cublasx_constant(1), &problem);
+    return serve_fused(AXPY_NRM2, handle, alpha, cublasx_constant(1), problem);
 }
 
 cublasStatus_t cublasx_gemv_dot(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n,
@@ -107,7 +107,7 @@ cublasStatus_t cublasx_gemv_dot(cublasHandle_t handle, cublasOperation_t trans, 
     cx_problem problem = {.trans = trans, .m = m, .n = n, .A = A, .lda = lda, .x = x, .incx = incx, .y = y, .incy = incy,
                           .z = z, .incz = incz, .result = result, .matrix_type = matrix_type, .vector_type = vector_type};
     /* clang-format on */
-    return serve_fused(GEMV_DOT, handle, alpha, beta, &problem);
+    return serve_fused(GEMV_DOT, handle, alpha, beta, problem);
 }
 
 cublasStatus_t cublasx_normalize(cublasHandle_t handle, int64_t n, void *x, int64_t incx, void *result,

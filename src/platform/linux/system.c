@@ -50,9 +50,10 @@ CX_RARE static address_range find_stack(void) {
 }
 
 bool cx_is_on_stack(const void *address) {
-    static _Thread_local address_range stack;
+    static _Thread_local address_range known;
+    address_range stack = known;
     if (!stack.high)
-        stack = find_stack();
+        known = stack = find_stack();
     /* Only the part in use counts: with an unlimited stack size, other mappings can appear below it. */
     const uintptr_t frame = (uintptr_t)__builtin_frame_address(0), at = (uintptr_t)address;
     return stack.low <= frame && frame <= at && at < stack.high;
