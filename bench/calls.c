@@ -73,7 +73,7 @@ static cublasStatus_t call_ex(const contestant *library, const workload *work, c
     case DOT: return call->cublasDotEx(library->handle, m, a->x, type, inc, a->y, type, inc, a->result, type, wide);
     case NRM2: return call->cublasNrm2Ex(library->handle, m, a->x, type, inc, a->result, type, wide);
     default:
-        return CUBLASX_IS_FP8(type) ? call_lt(library, a->alpha, a->A, a->x, a->beta, a->y, NULL)
+        return CUBLASX_IS_FP8(type) ? call_lt(library, a->alpha, a->A, a->x, a->beta, a->y, NULL, NULL)
                                     : call_narrow_gemv(library, work, a);
     }
 }

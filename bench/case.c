@@ -12,7 +12,8 @@ static const char *const operation_names[OF_TABLE] = {"axpy",  "scal",    "copy"
                                                       "geamN", "geamT",   "trsmL",  "trsmR"};
 static const char *const family_names[FAMILY_COUNT] = {"update",     "reduce",     "gemv", "solver", "batched",
                                                        "gemm-other", "gemm-large", "rest", "layer",  "other-blas"};
-static const char *const epilogue_names[EPILOGUE_COUNT] = {"", "bias", "gelu", "geluaux"};
+static const char *const epilogue_names[EPILOGUE_COUNT] = {"",      "bias",  "gelu",   "geluaux", "reluaux",
+                                                           "drelu", "dgelu", "bgrada", "bgradb"};
 
 enum { FIELD_COUNT = 6, LARGEST_OPTION = 1 << 20 };
 
@@ -182,6 +183,8 @@ static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, cha
         return refuse(problem, "inc", "is not an option of a batch");
     if (parsed->group == LAYER && parsed->pointer_arrays)
         return refuse(problem, "ptr", "does not go with an epilogue or with fp8");
+    if (parsed->epilogue >= DRELU_BGRAD && parsed->batch > 1)
+        return refuse(problem, epilogue_names[parsed->epilogue], "does not go with a batch");
     const char *complaint = complaint_about_type(parsed);
     return !complaint || refuse(problem, fields[1], complaint);
 }

@@ -40,7 +40,18 @@ typedef enum {
     OTHER_BLAS,
     FAMILY_COUNT
 } family;
-typedef enum { NO_EPILOGUE, BIAS, BIAS_GELU, BIAS_GELU_AUX, EPILOGUE_COUNT } epilogue_kind;
+typedef enum {
+    NO_EPILOGUE,
+    BIAS,
+    BIAS_GELU,
+    BIAS_GELU_AUX,
+    BIAS_RELU_AUX,
+    DRELU_BGRAD, /* from here on, the bias is written */
+    DGELU_BGRAD,
+    BGRADA,
+    BGRADB,
+    EPILOGUE_COUNT
+} epilogue_kind;
 
 enum { CASE_TEXT_BYTES = 160 };
 
@@ -71,6 +82,12 @@ static inline bool is_gemm(operation op) {
 }
 static inline bool is_trsm(operation op) {
     return op == TRSM_L || op == TRSM_R;
+}
+static inline bool has_aux(epilogue_kind epilogue) {
+    return epilogue >= BIAS_GELU_AUX && epilogue <= DGELU_BGRAD;
+}
+static inline bool has_mask(epilogue_kind epilogue) {
+    return epilogue == BIAS_RELU_AUX || epilogue == DRELU_BGRAD;
 }
 static inline bool is_on_matrices(const bench_case *what) {
     return what->group >= BATCHED && what->op != OF_TABLE;

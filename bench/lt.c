@@ -12,7 +12,7 @@
 
 enum { WORKSPACE_BYTES = 32 << 20 };
 
-static void *workspace, *aux;
+static void *workspace;
 
 static struct lt_plan {
     cublasLtMatmulDescOpaque_t product;
@@ -20,7 +20,6 @@ static struct lt_plan {
     cublasLtMatmulHeuristicResult_t choice;
     __typeof__(cublasLtMatmul) *matmul;
     __typeof__(cublasLtMatmulDescSetAttribute) *set;
-    bool keeps_aux;
     cublasx_plan *own; /* with --api x, for what a plan can do */
 } plans[2];
 
@@ -48,12 +47,14 @@ static bool describe_product(const contestant *library, const workload *work, cu
     static const cublasLtEpilogue_t epilogues[] = {[NO_EPILOGUE] = CUBLASLT_EPILOGUE_DEFAULT,
                                                    [BIAS] = CUBLASLT_EPILOGUE_BIAS,
                                                    [BIAS_GELU] = CUBLASLT_EPILOGUE_GELU_BIAS,
-                                                   [BIAS_GELU_AUX] = CUBLASLT_EPILOGUE_GELU_AUX_BIAS};
+                                                   [BIAS_GELU_AUX] = CUBLASLT_EPILOGUE_GELU_AUX_BIAS,
+                                                   [BIAS_RELU_AUX] = CUBLASLT_EPILOGUE_RELU_AUX_BIAS,
+                                                   [DRELU_BGRAD] = CUBLASLT_EPILOGUE_DRELU_BGRAD,
+                                                   [DGELU_BGRAD] = CUBLASLT_EPILOGUE_DGELU_BGRAD,
+                                                   [BGRADA] = CUBLASLT_EPILOGUE_BGRADA,
+                                                   [BGRADB] = CUBLASLT_EPILOGUE_BGRADB};
     const bench_case *what = &work->what;
-    const bool has_aux = what->epilogue == BIAS_GELU_AUX;
-    const int64_t item = (int64_t)what->m * what->n;
-    CUDA(cudaFree(aux));
-    CUDA(cudaMalloc(&aux, has_aux ? (size_t)(item * what->batch) * work->operands[OPERAND_Y].element_bytes : 1));
+    const int64_t aux_ld = aux_rows(what) * (has_mask(what->epilogue) ? 8 : 1);
 #define SET_PRODUCT(attribute, type, value) SET(MatmulDesc, product, CUBLASLT_MATMUL_DESC_##attribute, type, value)
     return !LT(cublasLtMatmulDescInit_internal)(product, sizeof *product, compute_type_for(what), work->scalar_type) &&
            !SET_PRODUCT(TRANSA, uint32_t, operation_on(what, OPERAND_A)) &&
@@ -62,8 +63,8 @@ static bool describe_product(const contestant *library, const workload *work, cu
            !SET_PRODUCT(EPILOGUE, uint32_t, epilogues[what->epilogue]) &&
            !SET_PRODUCT(FAST_ACCUM, int8_t, what->fast_sums) &&
            !SET_PRODUCT(BIAS_POINTER, void *, what->epilogue ? operand_address(work, OPERAND_Z, 0) : NULL) &&
-           (!has_aux || (!SET_PRODUCT(EPILOGUE_AUX_LD, int64_t, what->m) &&
-                         !SET_PRODUCT(EPILOGUE_AUX_BATCH_STRIDE, int64_t, item)));
+           (!has_aux(what->epilogue) || (!SET_PRODUCT(EPILOGUE_AUX_LD, int64_t, aux_ld) &&
+                                         !SET_PRODUCT(EPILOGUE_AUX_BATCH_STRIDE, int64_t, aux_ld * what->n)));
 }
 
 static bool build_own_plan(const contestant *library, const bench_case *what, cublasx_plan **plan) {
@@ -89,9 +90,8 @@ bool plan_with_lt(const contestant *library, const workload *work) {
         CUDA(cudaMalloc(&workspace, WORKSPACE_BYTES));
     cublasx_destroy_plan(plan->own);
     *plan = (struct lt_plan){.matmul = LT(cublasLtMatmul), .set = LT(cublasLtMatmulDescSetAttribute)};
-    if (library->by_x_api && !CUBLASX_IS_FP8(what->type) && what->epilogue != BIAS_GELU_AUX)
+    if (library->by_x_api && !CUBLASX_IS_FP8(what->type) && what->epilogue < BIAS_GELU_AUX)
         return build_own_plan(library, what, &plan->own);
-    plan->keeps_aux = what->epilogue == BIAS_GELU_AUX;
     cublasLtMatmulPreferenceOpaque_t preference;
     cublasLtMatrixLayoutOpaque_t *layouts = plan->layouts;
     int found = 0;
@@ -105,7 +105,7 @@ bool plan_with_lt(const contestant *library, const workload *work) {
 }
 
 cublasStatus_t call_lt(const contestant *library, const void *alpha, const void *A, const void *B, const void *beta,
-                       void *C, const void *bias) {
+                       void *C, const void *bias, const void *aux) {
     struct lt_plan *plan = &plans[library->is_ours];
     cublasLtHandle_t handle = (cublasLtHandle_t)library->handle;
     if (plan->own)
@@ -113,7 +113,7 @@ cublasStatus_t call_lt(const contestant *library, const void *alpha, const void 
                                     WORKSPACE_BYTES);
     if (bias)
         plan->set(&plan->product, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias, sizeof bias);
-    if (plan->keeps_aux)
+    if (aux)
         plan->set(&plan->product, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, &aux, sizeof aux);
     cublasLtMatrixLayoutOpaque_t *layouts = plan->layouts;
     return plan->matmul(handle, &plan->product, alpha, A, &layouts[0], B, &layouts[1], beta, C, &layouts[2], C,

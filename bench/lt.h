@@ -10,6 +10,6 @@
 bool plan_with_lt(const contestant *library, const workload *work);
 
 cublasStatus_t call_lt(const contestant *library, const void *alpha, const void *A, const void *B, const void *beta,
-                       void *C, const void *bias);
+                       void *C, const void *bias, const void *aux);
 
 #endif

@@ -1,5 +1,6 @@
 #include "matrices.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "fail.h"
@@ -112,7 +113,8 @@ cublasStatus_t call_on_matrices(const contestant *library, const workload *work,
                                 C.stride};
     if (what->group == LAYER)
         return call_lt(library, a.alpha, a.A, a.B, a.beta, a.C,
-                       what->epilogue ? operand_address(work, OPERAND_Z, set) : NULL);
+                       what->epilogue ? operand_address(work, OPERAND_Z, set) : NULL,
+                       has_aux(what->epilogue) ? operand_address(work, OPERAND_AUX, set) : NULL);
     if (is_trsm(what->op))
         return call_trsm(library, what, &a);
     if (what->op <= GEMM_TT)
@@ -139,6 +141,19 @@ static number value_at(const view *matrix, int64_t row, int64_t column) {
     return first_value(matrix->operand, matrix->first + row * matrix->row_step + column * matrix->column_step);
 }
 
+static double activated(const workload *work, int64_t row, int64_t column, double value) {
+    const operand_sets *aux = &work->operands[OPERAND_AUX];
+    const int64_t start = column * aux_rows(&work->what);
+    switch (work->what.epilogue) {
+    case BIAS_GELU:
+    case BIAS_GELU_AUX: return gelu(value);
+    case BIAS_RELU_AUX: return fmax(value, 0);
+    case DRELU_BGRAD: return (uint8_t)(int)creal(first_value(aux, start + row / 8)) >> row % 8 & 1 ? value : 0;
+    case DGELU_BGRAD: return value * gelu_slope(creal(first_value(aux, start + row)));
+    default: return value;
+    }
+}
+
 reference matrix_element(const workload *work, int64_t index) {
     const product_sizes size = sizes_of(&work->what);
     const int64_t row = index % size.m, column = index / size.m % size.n, item = index / size.m / size.n;
@@ -151,10 +166,22 @@ reference matrix_element(const workload *work, int64_t index) {
         add_term(&sum, 1, value_at(&A, row, column));
     sum.value *= work->alpha;
     add_term(&sum, work->beta, value_at(size.k ? &C : &B, row, column));
-    if (work->what.epilogue)
+    if (work->what.epilogue && work->what.epilogue < DRELU_BGRAD)
         add_term(&sum, 1, first_value(&work->operands[OPERAND_Z], row));
-    if (work->what.epilogue >= BIAS_GELU)
-        sum.value = gelu((double)creall(sum.value));
+    if (work->what.epilogue)
+        sum.value = activated(work, row, column, (double)creall(sum.value));
+    return sum;
+}
+
+reference gradient_element(const workload *work, int64_t index, const number *row_of_y) {
+    const epilogue_kind epilogue = work->what.epilogue;
+    const view A = view_of(work, OPERAND_A, 0), B = view_of(work, OPERAND_X, 0);
+    reference sum = {0};
+    for (int64_t l = 0; l < (epilogue < BGRADA ? work->what.n : work->what.k); l++)
+        add_term(&sum, 1,
+                 epilogue < BGRADA    ? row_of_y[l]
+                 : epilogue == BGRADA ? value_at(&A, index, l)
+                                      : value_at(&B, l, index));
     return sum;
 }
 

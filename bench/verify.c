@@ -52,18 +52,39 @@ static reference output_element(const contestant *library, const workload *work,
     return sum;
 }
 
-static number *download(const workload *work, int which, int64_t first, int64_t count) {
+static number *download_every(const workload *work, int which, int64_t first, int64_t count, int64_t step) {
     const operand_sets *operand = &work->operands[which];
     const size_t size = operand->element_bytes;
-    const int64_t lowest = position_of(operand, operand->increment < 0 ? first + count - 1 : first);
+    const int64_t lowest = position_of(operand, operand->increment < 0 ? first + (count - 1) * step : first);
     char *elements = allocated(malloc((size_t)count * size));
     number *values = allocated(malloc((size_t)count * sizeof *values));
     CUDA(cudaMemcpy2D(elements, size, (char *)operand_address(work, which, 0) + (size_t)lowest * size,
-                      (size_t)llabs(operand->increment) * size, size, (size_t)count, cudaMemcpyDefault));
+                      (size_t)(llabs(operand->increment) * step) * size, size, (size_t)count, cudaMemcpyDefault));
     for (int64_t i = 0; i < count; i++)
         values[i] = load_number(operand->type, elements + (size_t)(operand->increment < 0 ? count - 1 - i : i) * size);
     free(elements);
     return values;
+}
+
+static number *download(const workload *work, int which, int64_t first, int64_t count) {
+    return download_every(work, which, first, count, 1);
+}
+
+static bool gradient_is_right(const contestant *library, const workload *work) {
+    const bench_case *what = &work->what;
+    const operand_sets *bias = &work->operands[OPERAND_Z];
+    number *got = download(work, OPERAND_Z, 0, bias->length);
+    bool right = true;
+    for (int64_t window = 0; window < WINDOWS && right; window++) {
+        const int64_t index = (bias->length - 1) * window / (WINDOWS - 1);
+        number *row = what->epilogue < BGRADA ? download_every(work, OPERAND_Y, index, what->n, what->m) : NULL;
+        reference sum = gradient_element(work, index, row);
+        sum.squares *= what->tf32 ? 64 * 64 : 1;
+        right = agrees(library, bias->type, index, got[index], sum);
+        free(row);
+    }
+    free(got);
+    return right;
 }
 
 static bool vector_is_right(const contestant *library, const workload *work) {
@@ -84,7 +105,7 @@ static bool vector_is_right(const contestant *library, const workload *work) {
                            output_element(library, work, first + i));
         free(got);
     }
-    return right;
+    return right && (work->what.epilogue < DRELU_BGRAD || gradient_is_right(library, work));
 }
 
 /* The inputs repeat, so one period's terms give the whole sum. */

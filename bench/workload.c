@@ -63,7 +63,9 @@ static void set_lengths(workload *work) {
         /* A length that no GPU holds stands in for one that would overflow. */
         for (int which = OPERAND_A; which <= OPERAND_Y; which++)
             work->operands[which].length = (int64_t)fmin(0x1p52, (double)stored_as(what, which).stride * what->batch);
-        work->operands[OPERAND_Z].length = what->epilogue ? what->m : 0;
+        work->operands[OPERAND_Z].length = what->epilogue == BGRADB ? what->n : what->epilogue ? what->m : 0;
+        work->operands[OPERAND_AUX].length =
+            has_aux(what->epilogue) ? (int64_t)fmin(0x1p52, (double)aux_rows(what) * what->n * what->batch) : 0;
         return;
     }
     const int64_t m = what->m, n = what->op == LANCZOS ? m : what->n;
@@ -80,10 +82,11 @@ static double lay_out(workload *work, size_t rotation_bytes) {
     double set_bytes = 0;
     for (int which = 0; which < OPERAND_COUNT; which++) {
         operand_sets *operand = &work->operands[which];
-        operand->type = which == OPERAND_A                                  ? work->what.type
-                        : which == OPERAND_Z && work->what.op == GEMV_T     ? CUDA_R_8F_E4M3
-                        : which >= OPERAND_Y && is_on_matrices(&work->what) ? work->result_type
-                                                                            : work->vector_type;
+        operand->type = which == OPERAND_A                                      ? work->what.type
+                        : which == OPERAND_Z && work->what.op == GEMV_T         ? CUDA_R_8F_E4M3
+                        : which == OPERAND_AUX && has_mask(work->what.epilogue) ? CUDA_R_8I
+                        : which >= OPERAND_Y && is_on_matrices(&work->what)     ? work->result_type
+                                                                                : work->vector_type;
         operand->element_bytes = format_of(operand->type)->bytes;
         operand->increment = which == OPERAND_A ? 1 : work->what.increment;
         operand->offset = work->what.offset;
@@ -168,14 +171,14 @@ static double matrix_bytes_moved(const workload *work) {
     const bench_case *what = &work->what;
     const bool is_geam = what->group == REST && !is_trsm(what->op);
     const double passes[] = {is_trsm(what->op) ? 0.5 : 1, !is_geam || what->beta_one,
-                             1 + (is_trsm(what->op) || (what->beta_one && !is_geam)) +
-                                 (what->epilogue == BIAS_GELU_AUX)};
+                             1 + (is_trsm(what->op) || (what->beta_one && !is_geam))};
     double bytes = 0;
     for (int which = OPERAND_A; which <= OPERAND_Y; which++) {
         const stored_matrix stored = stored_as(what, which);
         bytes += passes[which] * (double)(stored.rows * stored.columns) * (double)work->operands[which].element_bytes;
     }
-    return bytes * what->batch;
+    const operand_sets *aux = &work->operands[OPERAND_AUX];
+    return bytes * what->batch + (double)aux->length * (double)aux->element_bytes;
 }
 
 double bytes_moved(const workload *work) {

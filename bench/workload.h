@@ -15,8 +15,9 @@ typedef struct {
     const char *pattern_on_device;
 } operand_sets;
 
-/* Z is the previous vector of a Lanczos step, a bias, or the fp8 x that cuBLASLt takes. */
-enum { OPERAND_A, OPERAND_X, OPERAND_Y, OPERAND_Z, OPERAND_COUNT };
+/* Z is the previous vector of a Lanczos step, a bias, or the fp8 x that cuBLASLt takes. An epilogue's
+ * mask is held as bytes. */
+enum { OPERAND_A, OPERAND_X, OPERAND_Y, OPERAND_Z, OPERAND_AUX, OPERAND_COUNT };
 enum { PATTERN_LENGTH = 100003, ROTATION_SCALARS = 4 };
 
 typedef struct {

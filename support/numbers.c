@@ -129,6 +129,11 @@ double gelu(double x) {
     return x / 2 * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
 }
 
+double gelu_slope(double x) {
+    const double step = 0x1p-17;
+    return (gelu(x + step) - gelu(x - step)) / (2 * step);
+}
+
 random_source seed_random(uint32_t seed) {
     return (random_source){{0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)}};
 }

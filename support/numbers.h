@@ -46,6 +46,7 @@ number make_number(double re, double im);
 
 /* In its tanh form. */
 double gelu(double x);
+double gelu_slope(double x);
 
 typedef struct {
     unsigned short state[3];

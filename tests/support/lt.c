@@ -233,10 +233,8 @@ static number activated(const setup *made, int64_t index, number value) {
         (uint8_t)(int)creal(made->aux->values[index / m * made->aux->rows + index % m / 8]) >> index % m % 8 & 1;
     if (epilogue & DRELU)
         return bit ? value : 0;
-    if (made->aux && epilogue & DGELU) {
-        const double input = creal(made->aux->values[index]), step = 0x1p-17;
-        return x * (gelu(input + step) - gelu(input - step)) / (2 * step);
-    }
+    if (made->aux && epilogue & DGELU)
+        return x * gelu_slope(creal(made->aux->values[index]));
     if (has_mask(epilogue))
         expect_near(made, "mask", index, CUDA_R_32F, bit, x >= 0, 0);
     else if (made->aux)
