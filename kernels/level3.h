@@ -22,6 +22,9 @@ typedef struct {
 
 typedef enum { CX_NO_ACTIVATION, CX_RELU, CX_GELU, CX_RELU_SLOPE, CX_GELU_SLOPE } cx_activation;
 
+/* A bias is added, or is written as the sums along the rows of one of the matrices. */
+typedef enum { CX_NO_BIAS, CX_ADDED_BIAS, CX_SUMS_OF_D, CX_SUMS_OF_A, CX_SUMS_OF_B } cx_bias_role;
+
 typedef struct {
     const float *address; /* NULL for 1 */
     bool is_vector;
@@ -48,6 +51,17 @@ typedef struct {
     bool has_extras;
     cx_extras extras;
 } cx_epilogue;
+
+/* A bias gradient, for a product's kernel to take. The target has a dense column for each item, or in parts, for each
+ * share of each split. */
+typedef struct {
+    void *target;
+    int64_t stride;
+    uint32_t shares; /* tiles, warps or threads that share out a row */
+    uint8_t role;    /* a cx_bias_role */
+    uint8_t type;
+    bool is_in_parts;
+} cx_row_sums;
 
 /* The element type of a product's inputs, with the way in which they are multiplied. */
 typedef enum {
@@ -132,6 +146,10 @@ typedef struct {
     uint32_t last_tile;    /* if set, tiles are taken from this one backwards, which puts the deepest first */
     uint8_t stages, depth_log2, threads_log2, warps_down_log2, warps_across_log2, warps_deep_log2;
     bool in_cluster;
+    uint32_t tile_blocks; /* any more take the gradient, which needs exact copies and the least warp tile */
+    uint32_t summed_rows;
+    cx_matrix summed; /* a or b again: a kernel that chose between them would spill registers */
+    cx_row_sums gradient;
 } cx_tile_params;
 
 /* The driver's CUtensorMap. */
@@ -194,9 +212,10 @@ typedef struct {
     uint8_t cluster_size; /* 1, or 2 blocks side by side that share their copies of `a` */
     bool halves_k;        /* or else, two blocks take `slices` each of one tile, and no other tile */
     bool a_along_k, b_along_k;
-    bool has_c_map, has_aux_map; /* with the first, the extras are aligned and have no mask */
+    bool has_c_map, has_aux_map; /* with the first, the extras are aligned, and only the training kernel has a mask */
     bool items_are_splits;       /* of one product's k, `slices` each */
     bool promotes; /* each slice's sums of fp8s, which the tensor cores keep to 14 bits or so, are added up in float */
+    cx_row_sums gradient;
 } cx_warpgroup_params;
 
 /* The kernel for batches of small matrices. A block copies a few whole items, densely, into shared memory, and each
@@ -291,12 +310,13 @@ typedef struct {
 
 /* Each gives the kernel for a warp's tile, or a warpgroup's, of this size. Those without tiles ignore the size.
  * The shifting tile kernel is NULL unless real numbers go to tensor cores, the boxed one unless the arithmetic is
- * in doubles, and the thin one unless the inputs are narrow floats. */
+ * in doubles, and the thin one unless the inputs are narrow floats. The training kernel is the warpgroup kernel
+ * with ReLU's masks and bias gradients, which would slow other products; it is NULL for inputs of one byte. */
 /* clang-format off */
 #define CX_PRODUCT_KERNELS(F) \
     F(cx_narrow_tile_kernel) F(cx_float_tile_kernel) F(cx_double_tile_kernel) F(cx_complex_tile_kernel) \
-    F(cx_shifting_tile_kernel) F(cx_boxed_tile_kernel) F(cx_warpgroup_kernel) F(cx_small_kernel) \
-    F(cx_thin_kernel) F(cx_split_sum_kernel)
+    F(cx_shifting_tile_kernel) F(cx_boxed_tile_kernel) F(cx_warpgroup_kernel) F(cx_training_kernel) \
+    F(cx_small_kernel) F(cx_thin_kernel) F(cx_split_sum_kernel)
 /* clang-format on */
 
 typedef const void *cx_product_kernel(cx_arithmetic arithmetic, int rows, int columns);

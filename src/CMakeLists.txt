@@ -21,7 +21,7 @@ set(host_sources
   blas/level3/symm.c blas/level3/syrk.c blas/batched/factors.c
   blas/level3/arguments.c blas/level3/columns.c blas/level3/geam.c blas/level3/gemm.c blas/level3/trsm.c
   blas/level3/matmul.c blas/level3/matmul_checks.c blas/level3/product.c blas/level3/repack.c blas/level3/thin.c
-  blas/level3/small.c blas/level3/splits.c blas/level3/tensors.c blas/level3/tile_layout.c
+  blas/level3/gradients.c blas/level3/small.c blas/level3/splits.c blas/level3/tensors.c blas/level3/tile_layout.c
   blas/level3/tile_shapes.c blas/level3/tiles.c blas/level3/warpgroup_shapes.c blas/level3/warpgroups.c
   handle/handle.c handle/per_thread.c
   x/forward.c x/routines.c x/matrix_forward.c x/matrix_routes.c x/matrix_routines.c x/matrix_serve.c

@@ -132,6 +132,31 @@ TEST(large_products) {
     }
 }
 
+/* The warpgroup kernel takes these from its registers and its stages, whole or in parts. */
+TEST(large_masks_and_bias_gradients) {
+    skip_on_emulator();
+    skip_with_cublas();
+    const int64_t shapes[][4] = {{520, 300, 256, 1}, {1108, 1030, 144, 1}, {2296, 1416, 208, 1}, {256, 72, 8192, 1},
+                                 {777, 650, 333, 1}, {1040, 72, 2064, 1},  {200, 136, 528, 5},   {56, 2000, 400, 2}};
+    const cublasLtEpilogue_t fused[] = {EPILOGUE(RELU_AUX_BIAS), EPILOGUE(DRELU_BGRAD), EPILOGUE(DGELU_BGRAD),
+                                        EPILOGUE(BGRADA), EPILOGUE(BGRADB)};
+    const size_t tensor_mixes[] = {3, 2, 5, 0, 3, 4, 6};
+    for (size_t round = 0; round < COUNT(shapes) * (size_t)scaled(COUNT(fused), 1); round++) {
+        const int64_t *shape = shapes[round % COUNT(shapes)];
+        const cudaDataType *mix = mixes[tensor_mixes[round % COUNT(tensor_mixes)]];
+        lt_trial large = plain_lt_trial(mix[0], mix[1], shape[0], shape[1], shape[2], fused[round % COUNT(fused)]);
+        large.gemm.batch = shape[3];
+        large.gemm.zero_beta = one_in(2);
+        large.gemm.device_scalars = one_in(8);
+        large.gemm.tf32 = mix[0] == CUDA_R_32F;
+        large.gemm.a.operation = (cublasOperation_t)one_in(2);
+        large.gemm.b.operation = (cublasOperation_t)one_in(2);
+        large.has_workspace = one_in(2);
+        large.scaling = CUBLASX_IS_FP8(mix[0]) ? SCALED_BY_LINE - (shape[3] > 1) : UNSCALED;
+        assert_true(try_matmul(&large));
+    }
+}
+
 TEST(transforms_change_the_order_and_the_type) {
     const cudaDataType reals[] = {CUDA_R_32F, CUDA_R_16F, CUDA_R_16BF,    CUDA_R_64F,
                                   CUDA_R_8I,  CUDA_R_32I, CUDA_R_8F_E4M3, CUDA_R_8F_E5M2};
@@ -186,6 +211,7 @@ int main(void) {
         ON_GPU(any_shape_layout_and_mix_of_types),
         ON_GPU(a_few_columns_of_narrow_types),
         ON_GPU(large_products),
+        ON_GPU(large_masks_and_bias_gradients),
         ON_GPU(transforms_change_the_order_and_the_type),
     };
     return RUN_ON_GPU(tests);

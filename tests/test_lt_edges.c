@@ -232,6 +232,23 @@ TEST(without_terms_the_epilogue_still_runs) {
     assert_elements(p.D, NAN, -5, -0x1p100, 0x1p100);
 }
 
+TEST(an_operand_gradient_does_not_depend_on_alpha) {
+    skip_with_cublas();
+    for (int32_t on_device = 0; on_device < 2; on_device++) {
+        product p = small_product(CUDA_R_32F, CUDA_R_32F);
+        operand *gradient = VECTOR(CUDA_R_32F, 7, 7);
+        assert_ok(cublasx_set_pointer_mode(handle, (cublasPointerMode_t)on_device));
+        scalar zero = new_scalar(CUDA_R_32F, 0);
+        SET_MATMUL(&p.matmul, POINTER_MODE, int32_t, on_device);
+        SET_MATMUL(&p.matmul, BIAS_POINTER, void *, gradient->data);
+        SET_MATMUL(&p.matmul, EPILOGUE, int32_t, CUBLASLT_EPILOGUE_BGRADB);
+        assert_ok(cublasLtMatmul(LT, &p.matmul, address_of(&zero), p.A, &p.a, p.B, &p.b, address_of(&zero), p.D->data,
+                                 &p.d, p.D->data, &p.d, NULL, NULL, 0, NULL));
+        assert_elements(p.D, 0, 0, 0, 0);
+        assert_elements(gradient, 3, -4);
+    }
+}
+
 TEST(gelu_and_its_slope_hold_far_from_zero) {
     skip_with_cublas();
     for (cudaDataType type = CUDA_R_32F; type <= CUDA_R_16BF; type += CUDA_R_16BF) {
@@ -314,6 +331,7 @@ int main(void) {
         ON_GPU(what_we_do_not_implement_is_never_ignored),
         ON_GPU(the_one_algorithm_can_be_listed_checked_and_run),
         ON_GPU(without_terms_the_epilogue_still_runs),
+        ON_GPU(an_operand_gradient_does_not_depend_on_alpha),
         ON_GPU(gelu_and_its_slope_hold_far_from_zero),
         ON_GPU(fp8_sums_keep_floats_precision_unless_asked_not_to),
         ON_GPU(a_product_that_needs_copies_and_a_gradient_can_be_captured),

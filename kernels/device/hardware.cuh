@@ -199,8 +199,10 @@ CX_DEVICE void store_to_host(Word *address, Word word) {
 
 // Atomic, so that threads may own different bits of one word.
 CX_DEVICE void replace_bits(uint32_t *word, uint32_t owned, uint32_t bits) {
-    atomicAnd(word, bits | ~owned);
-    atomicOr(word, bits);
+    if (bits != owned)
+        atomicAnd(word, bits | ~owned);
+    if (bits)
+        atomicOr(word, bits);
 }
 
 // Counts from the word's value, one to each caller.

@@ -67,19 +67,17 @@ struct Barrier {
             "r"(address), "r"(rank), "r"(pack.x), "r"(pack.y), "r"(pack.z), "r"(pack.w)
             : "memory");
     }
-    // wait, for bytes that another block sends.
-    CX_DEVICE void wait_for_block(unsigned parity) const {
-        asm volatile(
-            "{.reg .pred ended; again: mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 ended, [%0], %1;"
-            "@!ended bra again;}" ::"r"(address),
-            "r"(parity)
-            : "memory");
-    }
+    template <bool ForOtherBlock = false>
     CX_DEVICE void wait(unsigned parity) const {
-        asm volatile("{.reg .pred ended; again: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1;"
-                     "@!ended bra again;}" ::"r"(address),
-                     "r"(parity)
-                     : "memory");
+#define CX_WAIT(scope)                                                                                                 \
+    asm volatile("{.reg .pred ended; again: mbarrier.try_wait.parity" scope ".shared::cta.b64 ended, [%0], %1;"        \
+                 "@!ended bra again;}" ::"r"(address),                                                                 \
+                 "r"(parity)                                                                                           \
+                 : "memory")
+        if constexpr (ForOtherBlock)
+            CX_WAIT(".acquire.cluster");
+        else
+            CX_WAIT("");
     }
 };
 

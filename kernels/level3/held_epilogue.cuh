@@ -1,5 +1,5 @@
 // An epilogue's steps, on a warp's sums where they lie in a warpgroup's registers. Of each four sums, the odd ones are
-// a row further down, and the last two eight columns on. Masks are not handled, and the matrices must be aligned.
+// a row further down, and the last two eight columns on. The matrices must be aligned, and a mask to its words.
 #pragma once
 
 #include "device/hopper.cuh"
@@ -7,7 +7,7 @@
 
 namespace cx {
 
-template <typename Result, int Rows>
+template <typename Result, int Rows, bool TakesMasks>
 struct HeldEpilogue {
     using Sums = float[Rows / 2];
     using Function = Gelu<float, is_narrow<Result>>;
@@ -31,6 +31,8 @@ struct HeldEpilogue {
                 for (int i = 0; i < count; i++)
                     biases[i] = first[least(i * CX_WARP + lane, patch.rows - 1)];
             });
+        if (TakesMasks && extras.activation == CX_RELU_SLOPE && lane < patch.columns)
+            prefetch(mask_words(lane));
         if constexpr (is_fp8<Result>) {
             CX_UNROLL
             for (int i = 0; i < count; i++)
@@ -73,6 +75,8 @@ struct HeldEpilogue {
 
     CX_DEVICE void activate(Sums &sums) const {
         if (extras.activation == CX_RELU) {
+            if (TakesMasks && extras.aux.address)
+                write_mask(sums);
             CX_UNROLL
             for (float &sum : sums)
                 sum = relu(sum);
@@ -83,10 +87,69 @@ struct HeldEpilogue {
         } else if (extras.activation == CX_GELU_SLOPE) {
             with_elements_of(extras.aux, sums,
                              [](float &sum, float x) { sum *= Function::slope(x, Function::gate(x)); });
+        } else if (TakesMasks && extras.activation == CX_RELU_SLOPE) {
+            apply_mask(sums);
         }
     }
 
   private:
+    CX_DEVICE uint32_t *mask_words(int column) const {
+        return reinterpret_cast<uint32_t *>(
+            element_of<uint8_t>(extras.aux, patch.item, patch.first_row / 8, patch.first_column + column));
+    }
+
+    // A thread has eight sums in each word of its column j. Calls visit(sum, its bit, counted from the thread's first).
+    template <typename Visit>
+    static CX_DEVICE void each_in_word(Sums &sums, int j, int word, Visit visit) {
+        CX_UNROLL
+        for (int e = 0; e < 8; e++)
+            visit(sums[16 * word + e / 2 * 4 + 2 * j + e % 2], e / 2 * 8 + e % 2);
+    }
+
+    CX_DEVICE void write_mask(Sums &sums) const {
+        const int lane = static_cast<int>(afresh(thread_index()) % CX_WARP);
+        CX_UNROLL
+        for (int j = 0; j < 2; j++) {
+            uint32_t *const words = mask_words(8 * j + lane / 4);
+            const int rows = lane % 4 == 0 && 8 * j + lane / 4 < patch.columns ? patch.rows : 0;
+            uint32_t last_bits = 0;
+            CX_UNROLL
+            for (int word = 0; word < count; word++) {
+                uint32_t bits = 0;
+                each_in_word(sums, j, word, [&](float sum, int bit) { bits |= sum < 0 ? 0 : 1U << bit; });
+                bits <<= lane % 4 * 2;
+                bits |= shuffle_xor(bits, 1);
+                bits |= shuffle_xor(bits, 2);
+                if (32 * (word + 1) <= rows)
+                    words[word] = bits;
+                last_bits = word == rows / 32 ? bits : last_bits;
+            }
+            if (const uint32_t owned = (1U << rows % 32) - 1)
+                replace_bits(words + rows / 32, owned, last_bits & owned);
+        }
+    }
+
+    CX_DEVICE void apply_mask(Sums &sums) const {
+        const int lane = static_cast<int>(afresh(thread_index()) % CX_WARP);
+        uint32_t bits[2][count] = {};
+        CX_UNROLL
+        for (int j = 0; j < 2; j++) {
+            const uint32_t *const words = mask_words(8 * j + lane / 4);
+            CX_UNROLL
+            for (int word = 0; word < count; word++)
+                load_words_if<1>(8 * j + lane / 4 < patch.columns && 32 * word < patch.rows, words + word,
+                                 &bits[j][word]);
+        }
+        CX_UNROLL
+        for (int e = 0; e < 2 * count; e++) {
+            const uint32_t own = bits[e % 2][e / 2] >> lane % 4 * 2;
+            each_in_word(sums, e % 2, e / 2, [&](float &sum, int bit) {
+                if (!(afresh(own) >> bit & 1))
+                    sum = 0;
+            });
+        }
+    }
+
     template <typename V, typename Bits>
     static CX_DEVICE float2 widened(Bits bits) {
         if constexpr (is_narrow<V>)

@@ -2,6 +2,7 @@
 // arrangement, the slices and the stages are parameters, so a few kernels cover square, thin and deep products alike.
 #pragma once
 
+#include "level3/brief_sums.cuh"
 #include "level3/slices.cuh"
 #include "level3/tile_block.cuh"
 
@@ -85,6 +86,11 @@ CX_DEVICE void run_tile(const cx_tile_params &params) {
 template <typename Kind, typename Multiplied, int Rows, int Columns, bool Shifting>
 CX_TILE_KERNEL(Kind, Multiplied, Rows, Columns)
 tile_kernel([[maybe_unused]] const cx_tile_params params) {
+    if constexpr (!Shifting && Rows == CX_WARP_ROWS && Columns == CX_WARP_COLUMNS && sizeof(typename Kind::Input) > 1 &&
+                  std::is_floating_point_v<typename Kind::Sum>) {
+        if (block_index() >= params.tile_blocks)
+            return sum_operand_rows<Kind>(params);
+    }
     if constexpr (!Shifting)
         run_tile<WarpTile<Kind, Multiplied, Rows, Columns>, ExactCopier>(params);
     else if constexpr (has_every_tensor_type)

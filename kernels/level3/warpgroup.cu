@@ -5,13 +5,15 @@
 #if CX_HAS_WARPGROUPS
 #include "level3/box_ring.cuh"
 #include "level3/held_epilogue.cuh"
+#include "level3/row_sums.cuh"
 
 namespace cx {
 
-template <typename Kind, int Rows>
+template <typename Kind, int Rows, bool Trains>
 struct MultiplyingWarp {
     using T = typename Kind::Input;
     using Sum = typename Kind::Sum;
+    using Gradient = std::conditional_t<Trains, OperandSums<T, Rows>, NoOperandSums>;
 
     const cx_warpgroup_params &params;
     Ring<Rows> &ring;
@@ -71,7 +73,7 @@ struct MultiplyingWarp {
 
     // One slice's products run while the next one's are issued.
     template <bool OfA, bool OfB>
-    CX_DEVICE void multiply_as() {
+    CX_DEVICE void multiply_as(Gradient &gradient) {
         if constexpr (is_fp8<T> && Rows <= CX_MOST_PROMOTED_ROWS) {
             if (params.promotes)
                 return multiply_and_promote<OfA, OfB>();
@@ -80,6 +82,7 @@ struct MultiplyingWarp {
         CX_ROLLED
         for (unsigned slice = 0; slice < params.slices; slice++, ring.advance()) {
             start_slice<OfA, OfB>(sums);
+            gradient.see(ring, slice);
             wait_for_products<1>();
             if (slice > 0)
                 release(previous);
@@ -90,22 +93,23 @@ struct MultiplyingWarp {
         hold_until_here(sums);
     }
 
-    CX_DEVICE void multiply() {
+    CX_DEVICE void multiply(Gradient &gradient) {
         if constexpr (sizeof(T) == 2 || is_fp8<T>) {
             const bool of_a = is_fp8<T> ? params.product.a.is_e5m2 : params.a_along_k,
                        of_b = is_fp8<T> ? params.product.b.is_e5m2 : params.b_along_k;
             if (!of_a)
-                return of_b ? multiply_as<false, true>() : multiply_as<false, false>();
+                return of_b ? multiply_as<false, true>(gradient) : multiply_as<false, false>(gradient);
             if (!of_b)
-                return multiply_as<true, false>();
+                return multiply_as<true, false>(gradient);
         }
-        multiply_as<true, true>();
+        multiply_as<true, true>(gradient);
     }
 
     // The copy engine takes c away while the next tile is multiplied.
     template <typename V>
-    CX_DEVICE void send_boxes(const cx_tensor_map &map, const Patch &patch, Sum alpha) {
+    CX_DEVICE void send_boxes(const cx_tensor_map &map, const Patch &patch, Sum alpha, bool sums_rows) {
         constexpr int box_rows = CX_BOX_LINE_BYTES / sizeof(V);
+        OutboxSums<V, Rows> gradient;
         CX_UNROLL
         for (int first = 0; first < Rows; first += box_rows, outbox ^= CX_WARP_STAGING_BYTES / 2) {
             if (lane == 0)
@@ -129,7 +133,11 @@ struct MultiplyingWarp {
                 Box{map, static_cast<int>(patch.first_row) + first, static_cast<int>(patch.first_column),
                     static_cast<int>(patch.item)}
                     .store(shared_address(staging<char>(outbox)));
+            if (sums_rows)
+                gradient.see(patch, first, shared_address(staging<char>(outbox)));
         }
+        if (sums_rows)
+            gradient.write(params, patch);
     }
 
     template <typename Result>
@@ -176,7 +184,7 @@ struct MultiplyingWarp {
         }
         if (warp == rank && lane == 0)
             arrival.arrive_expecting(params.warpgroups * 2 * warp_bytes);
-        arrival.wait_for_block(ring.parity);
+        arrival.wait<true>(ring.parity);
         CX_UNROLL
         for (int e = 0; e < Rows / 2; e += 4) {
             const auto theirs = run_at<4>(shared_at<Sum>(own + e / 4 * CX_WARP * CX_PACK_BYTES));
@@ -188,26 +196,28 @@ struct MultiplyingWarp {
     }
 
     // False if another block finishes this warp's columns.
-    CX_DEVICE bool add_up(bool needs_sums) {
+    CX_DEVICE bool add_up(const BlockTile<Rows> &tile, bool needs_sums) {
         CX_UNROLL
         for (Sum &sum : sums)
             sum = 0;
         hold_until_here(sums);
+        Gradient gradient(params, tile);
         if (needs_sums)
-            multiply();
+            multiply(gradient);
+        gradient.write(tile);
         lane = afresh(lane);
         return !params.halves_k || join_halves();
     }
 
     template <typename Result>
-    CX_DEVICE void take_tile(const Patch &patch, const Epilogue<Result> &epilogue) {
-        const auto send = [&](const cx_tensor_map &map, Sum factor) {
-            epilogue.with_type([&](auto type) { send_boxes<decltype(type)>(map, patch, factor); });
+    CX_DEVICE void take_tile(const BlockTile<Rows> &tile, const Patch &patch, const Epilogue<Result> &epilogue) {
+        const auto send = [&](const cx_tensor_map &map, Sum factor, bool sums_rows = false) {
+            epilogue.with_type([&](auto type) { send_boxes<decltype(type)>(map, patch, factor, sums_rows); });
         };
         const bool is_plain = !epilogue.reads_c() && !epilogue.params.has_extras;
         if constexpr (std::is_same_v<Sum, float>) {
-            const HeldEpilogue<Result, Rows> held(epilogue, patch);
-            if (!add_up(epilogue.needs_sums()))
+            const HeldEpilogue<Result, Rows, Trains> held(epilogue, patch);
+            if (!add_up(tile, epilogue.needs_sums()))
                 return;
             if (!params.has_c_map)
                 return write_in_parts(patch, epilogue);
@@ -217,8 +227,8 @@ struct MultiplyingWarp {
                     send(params.aux_map, 1);
                 held.activate(sums);
             }
-            send(params.c_map, is_plain ? epilogue.alpha : 1);
-        } else if (add_up(epilogue.needs_sums())) {
+            send(params.c_map, is_plain ? epilogue.alpha : 1, Trains && params.gradient.role == CX_SUMS_OF_D);
+        } else if (add_up(tile, epilogue.needs_sums())) {
             params.has_c_map &&is_plain ? send(params.c_map, epilogue.alpha) : write_in_parts(patch, epilogue);
         }
     }
@@ -239,13 +249,13 @@ struct MultiplyingWarp {
                               0,
                               1};
             epilogue.prefetch_patch(patch);
-            take_tile(patch, epilogue);
+            take_tile(tile, patch, epilogue);
         }
         wait_for_box_stores<0>();
     }
 };
 
-template <typename Kind, int Rows>
+template <typename Kind, int Rows, bool Trains>
 CX_DEVICE void run_warpgroups(const cx_warpgroup_params &params) {
     using T = typename Kind::Input;
     constexpr bool moves_registers = CX_COPIER_THREADS(Rows) == CX_WARPGROUP;
@@ -280,7 +290,7 @@ CX_DEVICE void run_warpgroups(const cx_warpgroup_params &params) {
         if constexpr (moves_registers)
             take_registers<232>();
         admit_successor();
-        MultiplyingWarp<Kind, Rows>(params, ring, warp).take_tiles(epilogue);
+        MultiplyingWarp<Kind, Rows, Trains>(params, ring, warp).take_tiles(epilogue);
     }
 }
 
@@ -290,21 +300,21 @@ CX_DEVICE void run_warpgroups(const cx_warpgroup_params &params) {
 namespace cx {
 
 // Other targets' code is never launched.
-template <typename Kind, int Rows>
+template <typename Kind, int Rows, bool Trains>
 CX_KERNEL_OF(2 * CX_WARPGROUP + CX_COPIER_THREADS(Rows), Rows > CX_BOX_ROWS ? 1 : 2)
 warpgroup_kernel([[maybe_unused]] const CX_IN_PLACE cx_warpgroup_params params) {
 #if CX_HAS_WARPGROUPS
-    run_warpgroups<Kind, Rows>(params);
+    run_warpgroups<Kind, Rows, Trains>(params);
 #endif
 }
 
-template <typename Kind>
+template <typename Kind, bool Trains = false>
 const void *warpgroup_entry(int rows) {
     switch (rows / CX_BOX_ROWS) {
-    case 1: return kernel_entry<warpgroup_kernel<Kind, CX_BOX_ROWS>>();
-    case 2: return kernel_entry<warpgroup_kernel<Kind, 2 * CX_BOX_ROWS>>();
-    case 3: return kernel_entry<warpgroup_kernel<Kind, 3 * CX_BOX_ROWS>>();
-    default: return kernel_entry<warpgroup_kernel<Kind, 4 * CX_BOX_ROWS>>();
+    case 1: return kernel_entry<warpgroup_kernel<Kind, CX_BOX_ROWS, Trains>>();
+    case 2: return kernel_entry<warpgroup_kernel<Kind, 2 * CX_BOX_ROWS, Trains>>();
+    case 3: return kernel_entry<warpgroup_kernel<Kind, 3 * CX_BOX_ROWS, Trains>>();
+    default: return kernel_entry<warpgroup_kernel<Kind, 4 * CX_BOX_ROWS, Trains>>();
     }
 }
 
@@ -318,5 +328,15 @@ const void *cx_warpgroup_kernel(cx_arithmetic arithmetic, int rows, int) {
     case CX_FP8S: return warpgroup_entry<Plain<E4M3>>(rows);
     case CX_INT8S: return warpgroup_entry<Types<int8_t, Int32>>(rows);
     default: return warpgroup_entry<Plain<float>>(rows);
+    }
+}
+
+const void *cx_training_kernel(cx_arithmetic arithmetic, int rows, int) {
+    using namespace cx;
+    switch (arithmetic) {
+    case CX_HALVES: return warpgroup_entry<Plain<Half>, true>(rows);
+    case CX_BFLOAT16S: return warpgroup_entry<Plain<Bfloat16>, true>(rows);
+    case CX_FLOATS_AS_TF32: return warpgroup_entry<Plain<float>, true>(rows);
+    default: return nullptr;
     }
 }

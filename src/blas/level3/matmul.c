@@ -81,7 +81,7 @@ static cublasStatus_t copy_out(const staging *stage, cx_matrix copy, int64_t row
                                                              *given, .alpha = cx_unit_scalar(stage->type, 1)});
 }
 
-static cublasStatus_t multiply(const staging *stage) {
+static cublasStatus_t multiply(const staging *stage, cx_gradient *gradient) {
     const cx_call *call = &stage->call;
     const cx_matmul_problem *problem = stage->problem;
     const int64_t m = problem->m, n = problem->n;
@@ -117,11 +117,12 @@ static cublasStatus_t multiply(const staging *stage) {
                           .activation = (uint8_t)problem->activation};
     if (problem->k == 0 || cx_is_known_zero(call, problem->alpha, problem->scalar_type)) {
         cx_drop_terms(&product);
+        gradient = NULL;
         extras->row_scales = extras->column_scales = (cx_scales){0};
     }
     product.epilogue.has_extras = extras->source.address != stage->d.address || extras->bias.address ||
                                   extras->activation || extras->row_scales.address || extras->column_scales.address;
-    return cx_run_product(call, product, problem->a.type, problem->precision == CX_TF32_ALLOWED);
+    return cx_run_product_with(call, product, problem->a.type, problem->precision == CX_TF32_ALLOWED, gradient);
 }
 
 static size_t place_of_one(cudaDataType type) {
@@ -136,13 +137,17 @@ static size_t place_of_one(cudaDataType type) {
     }
 }
 
-/* A bias gradient is a matrix's product with a vector of ones. */
-static cublasStatus_t sum_rows(const staging *stage) {
+static cx_typed_matrix summed_matrix(const staging *stage) {
     const cx_matmul_problem *problem = stage->problem;
-    const cx_typed_matrix summed = problem->bias_role == CX_SUMS_OF_A ? problem->a
-                                   : problem->bias_role == CX_SUMS_OF_B
-                                       ? problem->b
-                                       : (cx_typed_matrix){.view = stage->d, .type = stage->type};
+    return problem->bias_role == CX_SUMS_OF_A   ? problem->a
+           : problem->bias_role == CX_SUMS_OF_B ? problem->b
+                                                : (cx_typed_matrix){.view = stage->d, .type = stage->type};
+}
+
+/* A bias gradient on its own is a matrix's product with a vector of ones. */
+static cublasStatus_t sum_rows(const staging *stage, const cx_gradient *gradient) {
+    const cx_matmul_problem *problem = stage->problem;
+    const cx_typed_matrix summed = summed_matrix(stage);
     char *ones = NULL;
     const cublasStatus_t status = cx_find_global(cx_ones_symbol(), (void **)&ones);
     if (status || stage->bias_rows == 0)
@@ -153,23 +158,28 @@ static cublasStatus_t sum_rows(const staging *stage) {
                           1,
                           problem->bias_role == CX_SUMS_OF_D ? problem->n : problem->k,
                           problem->batch,
-                          .epilogue = {stage->bias, cx_unit_scalar(stage->type, 1), cx_unit_scalar(stage->type, 0),
-                                       .type = (uint8_t)stage->type, .has_extras = summed.scales.address != NULL,
-                                       .extras.row_scales = summed.scales}};
+                          gradient->epilogue};
     product.a.is_e5m2 = product.b.is_e5m2 = summed.type == CUDA_R_8F_E5M2;
     if (product.k == 0)
         cx_drop_terms(&product);
     return cx_run_product(&stage->call, product, summed.type, false);
 }
 
+static cublasStatus_t multiply_with_gradient(const staging *stage) {
+    const cx_scales scales = summed_matrix(stage).scales;
+    cx_gradient gradient = {stage->problem->bias_role,
+                            .epilogue = {stage->bias, cx_unit_scalar(stage->type, 1), cx_unit_scalar(stage->type, 0),
+                                         .type = (uint8_t)stage->type, .has_extras = scales.address != NULL,
+                                         .extras.row_scales = scales}};
+    cublasStatus_t status = multiply(stage, &gradient);
+    if (!status && !gradient.is_done)
+        status = sum_rows(stage, &gradient);
+    return status ? status : copy_out(stage, stage->bias, stage->bias_rows, 1, &stage->problem->bias);
+}
+
 static cublasStatus_t run_staged(const staging *stage) {
     const cx_matmul_problem *problem = stage->problem;
-    const bool has_gradient = problem->bias_role > CX_ADDED_BIAS;
-    cublasStatus_t status = multiply(stage);
-    if (!status && has_gradient)
-        status = sum_rows(stage);
-    if (!status && has_gradient)
-        status = copy_out(stage, stage->bias, stage->bias_rows, 1, &problem->bias);
+    cublasStatus_t status = problem->bias_role > CX_ADDED_BIAS ? multiply_with_gradient(stage) : multiply(stage, NULL);
     if (!status && problem->has_aux && problem->activation == CX_GELU)
         status = copy_out(stage, stage->aux, problem->m, problem->n, &problem->aux);
     return status ? status : copy_out(stage, stage->d, problem->m, problem->n, &problem->d);

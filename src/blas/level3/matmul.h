@@ -11,9 +11,6 @@ typedef struct {
     float *amax;      /* D's and aux's */
 } cx_typed_matrix;
 
-/* A bias is added, or is written as the sums along the rows of one of the matrices. */
-typedef enum { CX_NO_BIAS, CX_ADDED_BIAS, CX_SUMS_OF_D, CX_SUMS_OF_A, CX_SUMS_OF_B } cx_bias_role;
-
 /* The views are as in cx_product. `bias` is one column, and a mask in `aux` is as in cx_extras. */
 typedef struct {
     int64_t m, n, k, batch;

@@ -1,4 +1,5 @@
 /* Chooses the kernel for a product. */
+#include "blas/level3/shapes.h"
 #include "blas/level3/tensors.h"
 
 /* The first target with tensor cores for every type, and the last GPUs on which those match floats with doubles. */
@@ -69,6 +70,8 @@ static bool is_better_transposed(const cx_product *product) {
 
 static cublasStatus_t run_job(const cx_call *call, cx_job *job) {
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    if (cx_has_brief_gradient(job) && job->product.batch == 1)
+        return cx_run_tiles(call, job);
     if (cx_try_small(call, job, &status) || cx_try_batched_gemv(call, job, &status))
         return status;
     cx_call rest = *call;
@@ -90,7 +93,8 @@ static void skip_items(cx_product *product, int64_t items) {
         *matrices[i] = cx_from_item(*matrices[i], items);
 }
 
-cublasStatus_t cx_run_product(const cx_call *call, cx_product given, cudaDataType input_type, bool allows_tf32) {
+cublasStatus_t cx_run_product_with(const cx_call *call, cx_product given, cudaDataType input_type, bool allows_tf32,
+                                   cx_gradient *gradient) {
     cx_job job = {.product = given,
                   .input_type = input_type,
                   .keeps_k_whole = call->keeps_k_whole,
@@ -102,7 +106,8 @@ cublasStatus_t cx_run_product(const cx_call *call, cx_product given, cudaDataTyp
     product->b = cx_without_idle_steps(given.b, given.n, given.k, given.batch);
     *c = cx_without_idle_steps(*c, given.m, given.n, given.batch);
     extras->source = cx_without_idle_steps(extras->source, given.m, given.n, given.batch);
-    if (is_better_transposed(product))
+    const bool is_turned = is_better_transposed(product);
+    if (is_turned)
         transpose(product);
 
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
@@ -110,6 +115,7 @@ cublasStatus_t cx_run_product(const cx_call *call, cx_product given, cudaDataTyp
         return status;
     status = describe_job(call->queue.context, allows_tf32, &job);
     const int64_t most = cx_items_in_a_grid(product->m, product->n, given.batch);
+    job.gradient = !is_turned && most == given.batch ? gradient : NULL;
     for (int64_t left = given.batch; left > 0 && !status; left -= most) {
         product->batch = cx_min(most, left);
         status = run_job(call, &job);

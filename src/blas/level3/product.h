@@ -5,8 +5,21 @@
 #include "blas/level3/arguments.h"
 #include "blas/shapes.h"
 
-/* No size may be zero, except k where alpha is. */
-cublasStatus_t cx_run_product(const cx_call *call, cx_product product, cudaDataType input_type, bool allows_tf32);
+/* The sums along the rows of one of a product's matrices. */
+typedef struct {
+    cx_bias_role role;
+    cx_epilogue epilogue; /* for one column, of the type of the product's c */
+    bool is_done;
+} cx_gradient;
+
+/* No size may be zero, except k where alpha is. The gradient may be NULL, and is left undone by most kernels. */
+cublasStatus_t cx_run_product_with(const cx_call *call, cx_product product, cudaDataType input_type, bool allows_tf32,
+                                   cx_gradient *gradient);
+
+static inline cublasStatus_t cx_run_product(const cx_call *call, cx_product product, cudaDataType input_type,
+                                            bool allows_tf32) {
+    return cx_run_product_with(call, product, input_type, allows_tf32, NULL);
+}
 
 /* Leaves a product only its epilogue. A and B may then be anything, since they are not even prefetched. */
 static inline void cx_drop_terms(cx_product *product) {
@@ -35,6 +48,7 @@ typedef struct {
     int input_bytes, sum_bytes;
     bool keeps_k_whole, promotes;
     bool has_tensor_cores, has_clusters, has_warpgroups; /* both the GPU and the code that it runs */
+    cx_gradient *gradient;
 } cx_job;
 
 static inline double cx_terms_of(const cx_product *product) {
@@ -69,6 +83,8 @@ cublasStatus_t cx_run_tiles(const cx_call *call, const cx_job *job);
 cx_temporary cx_begin_splits(const cx_call *call, const cx_job *job, uint32_t splits, cx_epilogue *epilogue);
 cublasStatus_t cx_finish_splits(const cx_call *call, const cx_job *job, uint32_t splits, cx_temporary partials,
                                 cublasStatus_t status);
+
+cublasStatus_t cx_sum_splits(const cx_call *call, const cx_job *job, const void *partials, uint32_t splits);
 
 /* Copies each item's bits, in any type but complex int8. */
 cublasStatus_t cx_copy_matrices(const cx_call *call, cx_matrix source, cx_matrix target, cudaDataType type, int64_t m,

@@ -32,9 +32,11 @@ typedef struct {
     int warpgroups, cluster_size, stages;
     int splits;    /* of k; with a batch, only the two of `halves_k` */
     bool halves_k; /* the splits are a pair of blocks, and need no second kernel */
+    bool has_one_round;
     int most_clusters;
 } cx_warpgroup_shape;
 
+enum { CX_LEAST_WARPGROUP_TERMS = 1 << 24 };
 cx_warpgroup_shape cx_shape_warpgroups(const cx_device *device, const cx_job *job);
 
 static inline uint32_t cx_warpgroup_shared_bytes(cx_warpgroup_shape shape) {
@@ -43,5 +45,15 @@ static inline uint32_t cx_warpgroup_shared_bytes(cx_warpgroup_shape shape) {
     return (uint32_t)(shape.stages * (stage_bytes + barrier_bytes) +
                       shape.warpgroups * CX_WARPGROUP / CX_WARP * CX_WARP_STAGING_BYTES);
 }
+
+/* Whether the job is small, with sums of a or b that the tile kernel may take. Its feed must then be exact. */
+bool cx_has_brief_gradient(const cx_job *job);
+void cx_add_gradient_blocks(const cx_job *job, cx_tile_shape shape, cx_tile_params *params, cx_grid *grid);
+
+/* Fills in `sums` if the warpgroup kernel can take the job's gradient, and returns any memory for its parts. If `sums`
+ * still has a role after the launch, finish the gradient before giving that back. */
+cx_temporary cx_begin_gradient(cx_call *call, const cx_job *job, cx_warpgroup_shape shape, cx_row_sums *sums);
+cublasStatus_t cx_finish_gradient(const cx_call *call, const cx_job *job, cx_warpgroup_shape shape,
+                                  const cx_row_sums *sums);
 
 #endif

@@ -38,7 +38,8 @@ static bool try_shape(const cx_call *call, const cx_job *job, cx_tile_shape shap
     cx_boxed_tile_params boxed;
     cx_tile_params *tiles = &boxed.tiles;
     *tiles = (cx_tile_params){.product = *product};
-    const cx_grid grid = cx_lay_out_tiles(&call->queue.context->device, job, shape, tiles);
+    cx_grid grid = cx_lay_out_tiles(&call->queue.context->device, job, shape, tiles);
+    cx_add_gradient_blocks(job, shape, tiles, &grid);
     if (shape.feed == CX_BOXED && !make_maps(job, &boxed))
         return false;
     void *params = shape.feed == CX_BOXED ? (void *)&boxed : tiles;
@@ -59,6 +60,8 @@ static bool try_shape(const cx_call *call, const cx_job *job, cx_tile_shape shap
 
 static cx_feed best_feed_for(const cx_job *job) {
     const cx_product *product = &job->product;
+    if (cx_has_brief_gradient(job))
+        return CX_EXACT;
     const int64_t worse = cx_max(cx_lines_of(&product->a, product->m, job->input_bytes),
                                  cx_lines_of(&product->b, product->n, job->input_bytes));
     /* Where multiplying is the limit, doubles do better by element. */

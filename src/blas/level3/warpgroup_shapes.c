@@ -9,7 +9,6 @@ enum {
     TILE_CLOCKS = 500,
     SECOND_KERNEL_CLOCKS = 5000,
     LEAST_PAIRED_SLICES = 32, /* a pair takes longer to start */
-    LEAST_TERMS = 1 << 24,
     THIN = 16
 };
 
@@ -57,7 +56,7 @@ static float clocks_for(const cx_device *device, const cx_job *job, int64_t slic
  * only with enough rows to fill the GPU. */
 static bool suits_warpgroups(const cx_device *device, const cx_product *product) {
     const int64_t longer = cx_max(product->m, product->n), shorter = cx_min(product->m, product->n);
-    return cx_terms_of(product) >= LEAST_TERMS && longer > CX_BOX_ROWS * 3 / 4 &&
+    return cx_terms_of(product) >= CX_LEAST_WARPGROUP_TERMS && longer > CX_BOX_ROWS * 3 / 4 &&
            (shorter > THIN ||
             (product->k > CX_BOX_ROWS && longer * product->batch >= (int64_t)device->multiprocessors * CX_BOX_ROWS));
 }
@@ -95,11 +94,11 @@ cx_warpgroup_shape cx_shape_warpgroups(const cx_device *device, const cx_job *jo
             best.splits == 1)
             break;
     }
-    const bool has_one_round = tiles_of(product, best) <= device->multiprocessors;
+    best.has_one_round = tiles_of(product, best) <= device->multiprocessors;
     /* L2 then keeps up with square tiles, and pairs only wait for each other. */
-    if (has_one_round && best.rows == 2 * CX_BOX_ROWS && best.warpgroups == 2 && !lines_straddle(job))
+    if (best.has_one_round && best.rows == 2 * CX_BOX_ROWS && best.warpgroups == 2 && !lines_straddle(job))
         best.cluster_size = 1;
-    const int resident = best.rows * best.warpgroups == CX_BOX_ROWS && !has_one_round ? 2 : 1;
+    const int resident = best.rows * best.warpgroups == CX_BOX_ROWS && !best.has_one_round ? 2 : 1;
     best.most_clusters = (int)cx_max(1, device->multiprocessors * resident / best.cluster_size);
     for (best.stages = CX_MOST_BOX_STAGES;
          (int)cx_warpgroup_shared_bytes(best) + CX_BOX_ALIGNMENT > device->multiprocessor_shared_bytes / resident;)

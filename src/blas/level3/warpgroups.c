@@ -9,21 +9,28 @@ static bool has_whole_packs(const cx_product *product, const cx_matrix *matrix, 
     return cx_can_map(lines) && lines->items == product->batch && lines->length * lines->bytes % CX_PACK_BYTES == 0;
 }
 
-static void map_outputs(const cx_product *product, cx_warpgroup_params *params) {
+static bool has_mask(const cx_extras *extras) {
+    return extras->aux.address && (extras->activation == CX_RELU || extras->activation == CX_RELU_SLOPE);
+}
+
+static void map_outputs(const cx_job *job, cx_warpgroup_params *params) {
+    const cx_product *product = &params->product;
     const cx_extras *extras = &product->epilogue.extras;
     cx_tensor c, source, aux;
-    params->has_aux_map = extras->aux.address && extras->activation == CX_GELU;
+    const bool has_aux_matrix = extras->aux.address && !has_mask(extras);
+    params->has_aux_map = has_aux_matrix && extras->activation == CX_GELU;
     params->has_c_map = has_whole_packs(product, &product->epilogue.c, &c) &&
                         (!extras->source.address || has_whole_packs(product, &extras->source, &source)) &&
-                        (!extras->aux.address || ((params->has_aux_map || extras->activation == CX_GELU_SLOPE) &&
-                                                  has_whole_packs(product, &extras->aux, &aux))) &&
+                        (!has_mask(extras) || cx_training_kernel(job->arithmetic, CX_BOX_ROWS, 0)) &&
+                        (!has_aux_matrix || has_whole_packs(product, &extras->aux, &aux)) &&
                         (!params->has_aux_map || cx_make_map(&aux, CX_OUTBOX_LINES, false, &params->aux_map)) &&
                         cx_make_map(&c, CX_OUTBOX_LINES, false, &params->c_map);
+    if (params->gradient.role == CX_SUMS_OF_D && !params->has_c_map)
+        params->gradient.role = CX_NO_BIAS;
 }
 
 /* False if the driver turns an input's map down. */
 static bool make_maps(const cx_job *job, cx_warpgroup_shape shape, cx_warpgroup_params *params) {
-    const cx_product *product = &params->product;
     const cx_tensor a = cx_tensor_of_a(job), b = cx_tensor_of_b(job);
     /* The copy engine rounds to TF32; the tensor cores would truncate. */
     const bool tf32 = job->arithmetic == CX_FLOATS_AS_TF32;
@@ -31,7 +38,7 @@ static bool make_maps(const cx_job *job, cx_warpgroup_shape shape, cx_warpgroup_
               b_lines = (params->b_along_k ? shape.warpgroups : 1) * CX_BOX_ROWS;
     if (!cx_make_map(&a, a_lines, tf32, &params->a_map) || !cx_make_map(&b, b_lines, tf32, &params->b_map))
         return false;
-    map_outputs(product, params);
+    map_outputs(job, params);
     return true;
 }
 
@@ -55,8 +62,26 @@ static bool try_launch(const cx_call *call, const cx_job *job, cx_warpgroup_shap
     const cx_grid grid = {params->clusters * cluster,
                           (uint32_t)(shape.warpgroups * CX_WARPGROUP + CX_COPIER_THREADS(shape.rows)),
                           cx_warpgroup_shared_bytes(shape), cluster};
-    *status = cx_launch_grid(&call->queue, cx_warpgroup_kernel(job->arithmetic, shape.rows, 0), params, grid);
+    const bool trains = params->gradient.role || (params->has_c_map && has_mask(&product->epilogue.extras));
+    *status = cx_launch_grid(&call->queue,
+                             (trains ? cx_training_kernel : cx_warpgroup_kernel)(job->arithmetic, shape.rows, 0),
+                             params, grid);
     return *status != CX_NO_ROOM_FOR_CLUSTER;
+}
+
+static bool try_shape(const cx_call *call, const cx_job *job, cx_warpgroup_shape shape, cx_warpgroup_params *params,
+                      cublasStatus_t *status) {
+    if (!params->items_are_splits)
+        return try_launch(call, job, shape, params, status);
+    const cx_temporary partials = cx_begin_splits(call, job, (uint32_t)shape.splits, &params->product.epilogue);
+    params->product.epilogue.c.stride = job->product.m * job->product.n;
+    params->product.batch = shape.splits;
+    if (partials.memory && try_launch(call, job, shape, params, status)) {
+        *status = cx_finish_splits(call, job, (uint32_t)shape.splits, partials, *status);
+        return true;
+    }
+    *status = cx_give_back_temporary(partials, call->queue.stream, CUBLAS_STATUS_SUCCESS);
+    return *status != CUBLAS_STATUS_SUCCESS;
 }
 
 bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *status) {
@@ -78,16 +103,11 @@ bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *s
                                   .b_along_k = b_along_k,
                                   .items_are_splits = shape.splits > 1 && !shape.halves_k,
                                   .promotes = job->promotes};
-    if (!params.items_are_splits)
-        return try_launch(call, job, shape, &params, status);
-
-    const cx_temporary partials = cx_begin_splits(call, job, (uint32_t)shape.splits, &params.product.epilogue);
-    params.product.epilogue.c.stride = product->m * product->n;
-    params.product.batch = shape.splits;
-    if (partials.memory && try_launch(call, job, shape, &params, status)) {
-        *status = cx_finish_splits(call, job, (uint32_t)shape.splits, partials, *status);
-        return true;
-    }
-    *status = cx_give_back_temporary(partials, call->queue.stream, CUBLAS_STATUS_SUCCESS);
-    return *status != CUBLAS_STATUS_SUCCESS;
+    cx_call rest = *call;
+    const cx_temporary parts = cx_begin_gradient(&rest, job, shape, &params.gradient);
+    const bool has_run = try_shape(&rest, job, shape, &params, status);
+    if (has_run && !*status && params.gradient.role)
+        *status = cx_finish_gradient(&rest, job, shape, &params.gradient);
+    *status = cx_give_back_temporary(parts, call->queue.stream, has_run ? *status : CUBLAS_STATUS_SUCCESS);
+    return has_run || *status;
 }
