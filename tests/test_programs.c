@@ -29,6 +29,13 @@ TEST(every_operation_type_and_option_passes_its_check) {
     assert_string_equal(run("cublasx-bench --cases out.tsv --list | tail -n 1"), "trsmR d 5 6 0 -\n");
 }
 
+TEST(every_epilogue_passes_its_check) {
+    assert_has(
+        run("printf 'gemmNT b 20 9 17 %s\\n' bias gelu geluaux reluaux drelu dgelu bgrada bgradb | " BENCH "--cases -"),
+        "[8/8] gemmNT b 20 9 17 bgradb");
+    assert_has(run_expecting(2, BENCH "gemmNT b 20 9 17 bgrada,b2"), "\"bgrada\" does not go with a batch");
+}
+
 TEST(every_routine_of_the_table_runs_within_its_operands) {
     run("cublasx-bench --list | tail -n +282 | grep -v '^ge[am]m' | awk '$2 ~ /[dz]/ { print $1, $2, 9, $4 ? 7 : 0, $5 "
         "? 3 : 0, $6 ~ /b/ ? \"b2\" : $6 }' | sort -u > cases;"
@@ -105,6 +112,7 @@ int main(void) {
         IN_SANDBOX(the_builtin_list_has_the_published_cases),
         IN_SANDBOX(drawn_sizes_follow_the_seed),
         IN_SANDBOX(every_operation_type_and_option_passes_its_check),
+        IN_SANDBOX(every_epilogue_passes_its_check),
         IN_SANDBOX(every_routine_of_the_table_runs_within_its_operands),
         IN_SANDBOX(a_wrong_result_is_not_timed_and_fails_the_run),
         IN_SANDBOX(it_will_not_race_itself),
