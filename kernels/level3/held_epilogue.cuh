@@ -7,6 +7,17 @@
 
 namespace cx {
 
+// The one or two elements that these bits hold.
+template <typename V, typename Bits>
+CX_DEVICE float2 widen_bits(Bits bits) {
+    if constexpr (is_narrow<V>)
+        return widen_pair<V>(bits);
+    else if constexpr (sizeof bits == sizeof(float))
+        return {bit_cast<float>(bits), 0};
+    else
+        return bit_cast<float2>(bits);
+}
+
 template <typename Result, int Rows, bool TakesMasks>
 struct HeldEpilogue {
     using Sums = float[Rows / 2];
@@ -52,7 +63,7 @@ struct HeldEpilogue {
         epilogue.with_type([&](auto type) {
             CX_UNROLL
             for (int i = 0; i < count; i++)
-                held[i] = widened<decltype(type)>(afresh(biases[i])).x;
+                held[i] = widen_bits<decltype(type)>(afresh(biases[i])).x;
         });
         const unsigned first_row = afresh(thread_index()) % 4 * 2;
         CX_UNROLL
@@ -150,16 +161,6 @@ struct HeldEpilogue {
         }
     }
 
-    template <typename V, typename Bits>
-    static CX_DEVICE float2 widened(Bits bits) {
-        if constexpr (is_narrow<V>)
-            return widen_pair<V>(bits);
-        else if constexpr (sizeof bits == sizeof(float))
-            return {bit_cast<float>(bits), 0};
-        else
-            return bit_cast<float2>(bits);
-    }
-
     // Calls visit(sum, the matrix's element in its place), a batch of loads at a time.
     template <typename Visit>
     CX_DEVICE void with_elements_of(const cx_matrix &matrix, Sums &sums, Visit visit) const {
@@ -184,7 +185,7 @@ struct HeldEpilogue {
                 }
                 CX_UNROLL
                 for (int e = 0; e < batch; e++)
-                    values[e] = widened<V>(pairs[e]);
+                    values[e] = widen_bits<V>(pairs[e]);
             });
             CX_UNROLL
             for (int e = 0; e < batch; e++) {

@@ -2,17 +2,13 @@
 #pragma once
 
 #include "level3/box_ring.cuh"
-#include "level3/epilogue.cuh"
+#include "level3/held_epilogue.cuh"
 
 namespace cx {
 
 template <typename T>
 CX_DEVICE float2 widened_word(unsigned address) {
-    const uint32_t word = *shared_at<uint32_t>(address);
-    if constexpr (is_narrow<T>)
-        return widen_pair<T>(word);
-    else
-        return {bit_cast<float>(word), 0};
+    return widen_bits<T>(*shared_at<uint32_t>(address));
 }
 
 CX_DEVICE void add_to(float2 &sums, float2 terms) {
