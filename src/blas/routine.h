@@ -42,8 +42,11 @@ typedef struct {
     cx_runner *run;
 } cx_routine;
 
-cx_type_check cx_scalar_fits_vectors, cx_gemv_takes_types, cx_nrm2_takes_types, cx_scal_takes_types;
-cx_argument_check cx_accepts_pair, cx_gemv_accepts, cx_axpy_accepts, cx_dot_accepts, cx_nrm2_accepts, cx_scal_accepts;
+cx_type_check cx_scalar_fits_vectors; /* one vector type, and a scalar that fits it */
+cx_argument_check cx_accepts_pair;    /* checks x and y, and passes if there is nothing to do */
+
+cx_type_check cx_gemv_takes_types, cx_nrm2_takes_types, cx_scal_takes_types;
+cx_argument_check cx_gemv_accepts, cx_axpy_accepts, cx_dot_accepts, cx_nrm2_accepts, cx_scal_accepts;
 cx_runner cx_run_gemv, cx_run_axpy, cx_run_dot, cx_run_dotu, cx_run_nrm2, cx_run_scal, cx_run_copy;
 
 /* Callers see through these, and so can inline the routines whose calls take no longer than a launch. */
