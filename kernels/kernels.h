@@ -66,6 +66,7 @@ typedef struct {
     bool patient;         /* poll one word at first: a round trip later at the end, but less in the way until then */
     bool clear;           /* leave the partials zeroed for the next launch */
     bool in_cluster;      /* a sum's splits are one cluster and meet in its shared memory, with no gatherers */
+    bool holds_successor; /* until the sums are gathered */
 } cx_exchange;
 
 /* Level 1. x and y point at the first of `packs` loads, wherever the increment's sign puts it. In a packed kernel these

@@ -100,7 +100,8 @@ CX_DEVICE unsigned gathered_output(const cx_exchange &exchange) {
 template <typename Sum>
 CX_DEVICE Sum gather(const cx_exchange &exchange, int64_t outputs) {
     constexpr int batch = sizeof(Sum) > 8 ? 2 : 32 / sizeof(Sum);
-    admit_successor();
+    if (!exchange.holds_successor)
+        admit_successor();
     const unsigned output = gathered_output(exchange), member = thread_index() & ((1U << exchange.team_log2) - 1);
     const int first = static_cast<int>(member * exchange.share), left = static_cast<int>(exchange.splits) - first;
     const int count = output >= outputs ? 0 : left < exchange.share ? left : exchange.share;

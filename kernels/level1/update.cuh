@@ -11,6 +11,21 @@ constexpr bool writes_x = false;
 template <typename Operation>
 constexpr bool writes_x<Operation, std::void_t<decltype(Operation::writes_x)>> = true;
 
+// A scattered complex number takes longer to write by parts.
+template <typename T, bool Packed>
+CX_DEVICE void store_whole(const Pack<T, Packed> &pack, T *address) {
+    if constexpr (!Packed && is_complex<T>) {
+        if (reinterpret_cast<uintptr_t>(address) % sizeof(T) == 0) {
+            if constexpr (sizeof(T) == CX_PACK_BYTES)
+                store_16_bytes(address, bit_cast<uint4>(pack.raw));
+            else
+                *reinterpret_cast<uint64_t *>(address) = bit_cast<uint64_t>(pack.raw);
+            return;
+        }
+    }
+    pack.store(address);
+}
+
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)
 update_kernel(const cx_update_params params) {
@@ -46,10 +61,11 @@ update_kernel(const cx_update_params params) {
         if constexpr (writes_x<Operation>)
             operation.new_x(old_x, old_y).store(static_cast<T *>(vectors.x) + offset);
     });
-    tile.each_pack(vectors.y, vectors.incy, [&](int k, T *address) { operation(x.at[k], y.at[k]).store(address); });
+    tile.each_pack(vectors.y, vectors.incy,
+                   [&](int k, T *address) { store_whole(operation(x.at[k], y.at[k]), address); });
     if constexpr (writes_x<Operation>)
         tile.each_pack(vectors.x, vectors.incx,
-                       [&](int k, T *address) { operation.new_x(x.at[k], y.at[k]).store(address); });
+                       [&](int k, T *address) { store_whole(operation.new_x(x.at[k], y.at[k]), address); });
 }
 
 template <typename T, typename Operation>

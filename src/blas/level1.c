@@ -41,7 +41,7 @@ cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cuda
 static const void *shape_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
                                    cx_reduce_params *params) {
     const cx_sweep_shape shape = cx_shape_reduction(&call->queue.context->device, cx_size_of(type), &params->vectors);
-    params->exchange = (cx_exchange){.workers = shape.blocks, .splits = shape.blocks};
+    params->exchange = (cx_exchange){.workers = shape.blocks, .splits = shape.blocks, .holds_successor = shape.is_long};
     return kernel(type, shape.packed);
 }
 

@@ -2,7 +2,7 @@
 
 #include "blas/shapes.h"
 
-enum { CACHE_LINE_BYTES = 128, RESIDENT_UPDATES = 8, LONG_BLOCK_TILES = 48 };
+enum { CACHE_LINE_BYTES = 128, RESIDENT_UPDATES = 8, LONG_BLOCK_TILES = 48, LONG_REDUCTION_BYTES = 64 << 20 };
 
 /* Returns whether both vectors are contiguous and reach a 16-byte boundary together. If so, sets the head to end on a
  * cache line, so that a warp's accesses do not straddle lines. */
@@ -41,12 +41,11 @@ cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bo
     vectors->lead = (uint16_t)(device->multiprocessors * (reads_both ? 3 : 6));
     vectors->resident = (uint16_t)(device->multiprocessors * RESIDENT_UPDATES);
     int batch = (int)CX_UPDATE_BATCH(packed, element_bytes);
-    /* Close elements are prefetched, so their tile spans no more memory than one of packs. */
+    /* Memory is quickest when a tile spans no more of it than one of packs, or else as little as it can. */
     const int64_t apart = cx_max(llabs(vectors->incx), llabs(vectors->incy));
-    while (batch > 1 && apart <= CX_PACK_BYTES / (int64_t)element_bytes &&
-           batch * apart * (int64_t)element_bytes > CX_PACK_BYTES)
+    while (batch > 1 && apart > CX_PACK_BYTES / (int64_t)element_bytes / batch)
         batch /= 2;
-    return (cx_sweep_shape){packed, (uint32_t)cut_tiles(vectors, batch_for(device, vectors, batch))};
+    return (cx_sweep_shape){packed, (uint32_t)cut_tiles(vectors, batch_for(device, vectors, batch)), false};
 }
 
 cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors) {
@@ -56,10 +55,12 @@ cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes,
         vectors, packed || vectors->packs <= 4 * (int64_t)CX_THREADS ? batch : batch_for(device, vectors, batch));
     /* Sharing out costs about a microsecond, more than a second round does. One place is left for the gatherer. */
     if (tiles <= 2)
-        return (cx_sweep_shape){packed, 1};
-    const int64_t resident = (int64_t)device->multiprocessors * (vectors->x && vectors->y ? 3 : 4) - 1;
+        return (cx_sweep_shape){packed, 1, false};
+    const bool reads_both = vectors->x && vectors->y;
+    const int64_t resident = (int64_t)device->multiprocessors * (reads_both ? 3 : 4) - 1;
     /* Long blocks end far apart, and several rounds of shorter ones closer together. */
     const int64_t most = tiles >= LONG_BLOCK_TILES * resident ? cx_min(CX_MAX_PARTIALS, 5 * resident)
                                                               : cx_min(resident, 2 * (int64_t)CX_THREADS);
-    return (cx_sweep_shape){packed, (uint32_t)(tiles <= most ? tiles : cx_divide_up(tiles, cx_divide_up(tiles, most)))};
+    return (cx_sweep_shape){packed, (uint32_t)(tiles <= most ? tiles : cx_divide_up(tiles, cx_divide_up(tiles, most))),
+                            packed && vectors->packs >= LONG_REDUCTION_BYTES / CX_PACK_BYTES >> reads_both};
 }

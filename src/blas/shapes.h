@@ -35,6 +35,7 @@ static inline int cx_size_log2(size_t bytes) {
 typedef struct {
     bool packed;
     uint32_t blocks;
+    bool is_long; /* a reduction whose successor runs faster if it does not start early */
 } cx_sweep_shape;
 
 /* These take `vectors` with one element to a pack, and NULL for a vector that is not used, and pack them if they can.

@@ -80,6 +80,7 @@ cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *pa
     const uint32_t gatherers = plan_gatherers(exchange, outputs);
     exchange->partials = scratch.memory;
     exchange->clear = scratch.zeroed;
+    exchange->holds_successor &= scratch.zeroed;
     /* Polling needs zeroed memory. A graph cannot promise that, since two copies of it may run at once, so there the
      * gatherers run as a second kernel. */
     status = launch(queue, kernel, params, exchange->workers + (scratch.zeroed ? gatherers : 0));
