@@ -125,13 +125,18 @@ number round_number(cudaDataType type, number value) {
     return load_number(type, element);
 }
 
-double gelu(double x) {
-    return x / 2 * (1 + tanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
+static number complex_gelu(number x) {
+    return x / 2 * (1 + ctanh(sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
 }
 
+double gelu(double x) {
+    return creal(complex_gelu(x));
+}
+
+/* An imaginary step needs no difference, so it loses no digits. */
 double gelu_slope(double x) {
-    const double step = 0x1p-17;
-    return (gelu(x + step) - gelu(x - step)) / (2 * step);
+    const double step = 0x1p-60;
+    return cimag(complex_gelu(CMPLX(x, step))) / step;
 }
 
 random_source seed_random(uint32_t seed) {

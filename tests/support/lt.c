@@ -265,7 +265,7 @@ static void check(const setup *made) {
     /* NVIDIA's GELU is as rough in float as ours is in the narrow types. */
     const double roughness = !(given->epilogue & (CUBLASLT_EPILOGUE_GELU | DGELU)) ? 0
                              : CUBLASX_IS_NARROW(gemm->input) || uses_cublas()     ? 1e-4
-                             : gemm->output == CUDA_R_64F                          ? 1e-9
+                             : gemm->output == CUDA_R_64F                          ? 1e-13
                                                                                    : 2e-6;
     const double rounding = CUBLASX_IS_16BIT(gemm->output) ? epsilon_of(gemm->output) : 1e-6;
     operand before = *made->C;
