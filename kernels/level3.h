@@ -21,6 +21,7 @@ typedef struct {
 } cx_matrix;
 
 typedef enum { CX_NO_ACTIVATION, CX_RELU, CX_GELU, CX_RELU_SLOPE, CX_GELU_SLOPE } cx_activation;
+#define CX_RECTIFIES(activation) ((activation) == CX_RELU || (activation) == CX_RELU_SLOPE)
 
 /* A bias is added, or is written as the sums along the rows of one of the matrices. */
 typedef enum { CX_NO_BIAS, CX_ADDED_BIAS, CX_SUMS_OF_D, CX_SUMS_OF_A, CX_SUMS_OF_B } cx_bias_role;
@@ -58,10 +59,13 @@ typedef struct {
     void *target;
     int64_t stride;
     uint32_t shares; /* tiles, warps or threads that share out a row */
+    uint32_t parts;  /* of a row, for a second kernel to add; 0 if the target is the bias */
     uint8_t role;    /* a cx_bias_role */
     uint8_t type;
-    bool is_in_parts;
 } cx_row_sums;
+
+/* The last GPUs whose tensor cores may multiply doubles as fast as other cores do floats. */
+#define CX_LAST_MAJOR_WITH_FAST_DOUBLES 9
 
 /* The element type of a product's inputs, with the way in which they are multiplied. */
 typedef enum {
@@ -72,7 +76,7 @@ typedef enum {
     CX_INT8S_AS_FLOATS,
     CX_FLOATS_AS_TF32,
     CX_FLOATS,
-    CX_FLOATS_AS_DOUBLES, /* where tensor cores multiply doubles as fast as other cores do floats */
+    CX_FLOATS_AS_DOUBLES,
     CX_DOUBLES,
     CX_COMPLEX_INT8S,
     CX_COMPLEX_FLOATS,
@@ -146,7 +150,7 @@ typedef struct {
     uint32_t last_tile;    /* if set, tiles are taken from this one backwards, which puts the deepest first */
     uint8_t stages, depth_log2, threads_log2, warps_down_log2, warps_across_log2, warps_deep_log2;
     bool in_cluster;
-    uint32_t tile_blocks; /* any more take the gradient, which needs exact copies and the least warp tile */
+    uint32_t tile_blocks; /* any more sum a or b, which needs exact copies and the least warp tile */
     uint32_t summed_rows;
     cx_matrix summed; /* a or b again: a kernel that chose between them would spill registers */
     cx_row_sums gradient;
@@ -256,6 +260,7 @@ typedef struct {
     uint32_t early_blocks; /* those that may start before the previous kernel ends */
     uint32_t lead_bytes;   /* of each row, which they prefetch */
     uint8_t threads_log2;
+    cx_row_sums gradient;
 } cx_thin_params;
 
 /* The item's own addresses and exchange are not used. */
@@ -310,13 +315,14 @@ typedef struct {
 
 /* Each gives the kernel for a warp's tile, or a warpgroup's, of this size. Those without tiles ignore the size.
  * The shifting tile kernel is NULL unless real numbers go to tensor cores, the boxed one unless the arithmetic is
- * in doubles, and the thin one unless the inputs are narrow floats. The training kernel is the warpgroup kernel
- * with ReLU's masks and bias gradients, which would slow other products; it is NULL for inputs of one byte. */
+ * in doubles, and the thin one unless the inputs are narrow floats. The training kernels have what would slow other
+ * products: that of warpgroups has ReLU's masks and bias gradients and is NULL for int8, and the boxed one sums c's
+ * rows and is NULL for complex numbers. */
 /* clang-format off */
 #define CX_PRODUCT_KERNELS(F) \
     F(cx_narrow_tile_kernel) F(cx_float_tile_kernel) F(cx_double_tile_kernel) F(cx_complex_tile_kernel) \
     F(cx_shifting_tile_kernel) F(cx_boxed_tile_kernel) F(cx_warpgroup_kernel) F(cx_training_kernel) \
-    F(cx_small_kernel) F(cx_thin_kernel) F(cx_split_sum_kernel)
+    F(cx_boxed_training_kernel) F(cx_small_kernel) F(cx_thin_kernel) F(cx_split_sum_kernel)
 /* clang-format on */
 
 typedef const void *cx_product_kernel(cx_arithmetic arithmetic, int rows, int columns);

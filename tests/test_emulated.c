@@ -1,6 +1,6 @@
 /* What only the emulator can arrange: other GPUs, failing CUDA calls, and a count of device memory. */
 #include "emulator/control.h"
-#include "support/matrix_trials.h"
+#include "support/lt.h"
 
 static void fail_call(const char *name, int error) {
     emulator_state.failing_call = name;
@@ -101,6 +101,31 @@ TEST(without_temporary_memory_products_are_still_right) {
     fail_call("cuMemAllocFromPoolAsync", cudaErrorMemoryAllocation);
     try_products();
     fail_call(NULL, 0);
+}
+
+TEST(a_small_bias_gradient_needs_no_second_kernel_where_clusters_fit) {
+    const struct {
+        cublasLtEpilogue_t epilogue;
+        int64_t m, n;
+        unsigned largest_cluster;
+        const char *failing_call;
+        size_t launches;
+    } cases[] = {{CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 100, 8, NULL, 1},
+                 {CUBLASLT_EPILOGUE_DGELU_BGRAD, 64, 16, 0, NULL, 1},
+                 {CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 300, 0, NULL, 2},
+                 {CUBLASLT_EPILOGUE_DGELU_BGRAD, 64, 100, 2, NULL, 2},
+                 {CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 300, 0, "cuMemAllocFromPoolAsync", 2},
+                 {CUBLASLT_EPILOGUE_BGRADA, 8, 100, 0, NULL, 1},
+                 {CUBLASLT_EPILOGUE_BGRADB, 8, 100, 8, NULL, 1}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        emulator_state.largest_cluster = cases[i].largest_cluster;
+        become(132, 90);
+        const lt_trial small = plain_lt_trial(CUDA_R_16BF, CUDA_R_16BF, cases[i].m, cases[i].n, 64, cases[i].epilogue);
+        const size_t launches = emulator_state.launches;
+        fail_call(cases[i].failing_call, cudaErrorMemoryAllocation);
+        assert_true(try_matmul(&small));
+        assert_int_equal(emulator_state.launches - launches, cases[i].launches);
+    }
 }
 
 static void square_a_symmetric_matrix(void) {
@@ -229,6 +254,7 @@ int main(void) {
         ON_GPU(clusters_are_used_only_where_the_gpu_and_the_code_have_them),
         ON_GPU(products_suit_other_gpus),
         ON_GPU(without_temporary_memory_products_are_still_right),
+        ON_GPU(a_small_bias_gradient_needs_no_second_kernel_where_clusters_fit),
         ON_GPU(a_device_without_memory_pools_serves_calls_that_need_memory),
         ON_GPU(a_dead_contexts_memory_pool_is_destroyed),
         ON_GPU(a_plan_with_a_workspace_allocates_nothing_and_without_one_only_at_first),

@@ -108,6 +108,27 @@ TEST(a_few_columns_of_narrow_types) {
     }
 }
 
+/* Rows that lie in one block, in a cluster and past the largest; and products that run transposed or as thin ones. */
+TEST(small_bias_gradients) {
+    skip_with_cublas();
+    const int64_t shapes[][3] = {{72, 13, 128}, {40, 48, 40},  {67, 128, 24}, {32, 250, 16},
+                                 {8, 1100, 8},  {9, 100, 136}, {1, 70, 300},  {96, 80, 1000}};
+    const cublasLtEpilogue_t gradients[] = {EPILOGUE(DRELU_BGRAD), EPILOGUE(DGELU_BGRAD), EPILOGUE(BGRADA),
+                                            EPILOGUE(BGRADB)};
+    for (size_t round = 0; round < COUNT(shapes) * COUNT(gradients) * (size_t)scaled(8, 2); round++) {
+        const int64_t *shape = shapes[round % COUNT(shapes)];
+        const cudaDataType *mix = mixes[random_integer(&draws, 0, USUAL_MIXES)];
+        lt_trial small = plain_lt_trial(mix[0], mix[1], shape[0], shape[1], shape[2],
+                                        gradients[round / COUNT(shapes) % COUNT(gradients)]);
+        small.gemm.batch = one_in(4) ? 3 : 1;
+        small.gemm.zero_beta = one_in(2);
+        small.gemm.device_scalars = one_in(4);
+        small.gemm.a.operation = one_in(3) ? CUBLAS_OP_N : CUBLAS_OP_T;
+        small.gemm.b.operation = one_in(3) ? CUBLAS_OP_T : CUBLAS_OP_N;
+        assert_true(try_matmul(&small));
+    }
+}
+
 /* On an H100 these take each of the warpgroup kernel's tiles, its splits, and both of its ways to D. */
 TEST(large_products) {
     skip_on_emulator();
@@ -140,7 +161,7 @@ TEST(large_masks_and_bias_gradients) {
                                  {777, 650, 333, 1}, {1040, 72, 2064, 1},  {200, 136, 528, 5},   {56, 2000, 400, 2}};
     const cublasLtEpilogue_t fused[] = {EPILOGUE(RELU_AUX_BIAS), EPILOGUE(DRELU_BGRAD), EPILOGUE(DGELU_BGRAD),
                                         EPILOGUE(BGRADA), EPILOGUE(BGRADB)};
-    const size_t tensor_mixes[] = {3, 2, 5, 0, 3, 4, 6};
+    const size_t tensor_mixes[] = {3, 6, 2, 0, 5, 7, 3, 4, 8};
     for (size_t round = 0; round < COUNT(shapes) * (size_t)scaled(COUNT(fused), 1); round++) {
         const int64_t *shape = shapes[round % COUNT(shapes)];
         const cudaDataType *mix = mixes[tensor_mixes[round % COUNT(tensor_mixes)]];
@@ -210,6 +231,7 @@ int main(void) {
         ON_GPU(fp8_with_scales_and_amax),
         ON_GPU(any_shape_layout_and_mix_of_types),
         ON_GPU(a_few_columns_of_narrow_types),
+        ON_GPU(small_bias_gradients),
         ON_GPU(large_products),
         ON_GPU(large_masks_and_bias_gradients),
         ON_GPU(transforms_change_the_order_and_the_type),

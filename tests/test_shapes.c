@@ -81,7 +81,9 @@ static cx_feed draw_feed(const cx_job *job) {
 TEST(tiles_fit_every_gpu) {
     for (int round = 0; round < ROUNDS; round++) {
         const cx_device *gpu = &gpus[round % (int)COUNT(gpus)];
-        const cx_job job = draw_job(gpu);
+        cx_job job = draw_job(gpu);
+        cx_gradient gradient = {.role = (cx_bias_role)random_integer(&draws, CX_SUMS_OF_D, CX_SUMS_OF_B)};
+        job.gradient = job.arithmetic < CX_COMPLEX_INT8S && one_in(4) ? &gradient : NULL;
         const cx_tile_shape shape = cx_shape_tiles(gpu, &job, draw_feed(&job));
         cx_tile_params params = {.product = job.product};
         const cx_grid grid = cx_lay_out_tiles(gpu, &job, shape, &params);

@@ -9,10 +9,11 @@ namespace cx {
 // Each of the `size` blocks has `outputs` partial sums in `shared`. Calls emit(output, its total) in the first block.
 // Every thread of the cluster must call this.
 template <typename Sum, typename Emit>
-CX_DEVICE void cluster_sums(const Sum *shared, unsigned outputs, unsigned rank, unsigned size, Emit emit) {
+CX_DEVICE void cluster_sums(const Sum *shared, unsigned outputs, unsigned rank, unsigned size, Emit emit,
+                            unsigned threads = CX_THREADS) {
     sync_cluster();
     CX_ROLLED
-    for (unsigned output = thread_index(); rank == 0 && output < outputs; output += CX_THREADS) {
+    for (unsigned output = thread_index(); rank == 0 && output < outputs; output += threads) {
         Sum parts[CX_MAX_CLUSTER] = {};
         CX_UNROLL
         for (unsigned block = 0; block < CX_MAX_CLUSTER; block++) {

@@ -11,6 +11,7 @@
 #else
 
 #define CX_DEVICE __device__ __forceinline__
+#define CX_CALLED __device__ __noinline__ // for a rare path that would make its kernel spill registers
 #define CX_KERNEL_OF(most_threads, blocks_per_sm) __global__ __launch_bounds__(most_threads, blocks_per_sm) void
 #define CX_GLOBAL __device__
 #define CX_IN_PLACE __grid_constant__

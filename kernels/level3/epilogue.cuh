@@ -52,17 +52,22 @@ struct Epilogue {
         Store::narrowed(combined(sums, [&] { return Store::template load<true>(address); })).store(address);
     }
 
-    CX_DEVICE void write_element(const Place &at, Sum sum) const {
+    // With extras, returns the element as written.
+    CX_DEVICE Sum write_element(const Place &at, Sum sum) const {
         with_type([&](auto type) {
             auto *address = element_at<decltype(type)>(params.c, at);
-            params.has_extras ? write_with_extras<false>(address, at, {sum})
-                              : write_one(address, at.row, at.column, sum);
+            if (params.has_extras)
+                sum = write_with_extras<false>(address, at, {sum}).at[0];
+            else
+                write_one(address, at.row, at.column, sum);
         });
+        return sum;
     }
 
-    // sums_at(row, column, count) gives the sums from that row down; count is an integral_constant.
-    template <typename SumsAt>
-    CX_DEVICE void write_patch(const Patch &patch, int64_t extra_bytes, SumsAt sums_at) const {
+    // sums_at(row, column, count) gives the sums from that row down; count is an integral_constant. With extras,
+    // keep(row, column, values) then gets those elements as written.
+    template <typename SumsAt, typename Keep>
+    CX_DEVICE void write_patch(const Patch &patch, int64_t extra_bytes, SumsAt sums_at, Keep keep) const {
         const Place corner{patch.item, patch.first_row, patch.first_column};
         const bool plain = !params.has_extras && !meets_diagonal(patch);
         with_layout(patch, extra_bytes, params.has_extras, [&](auto *first, auto packed) {
@@ -73,7 +78,7 @@ struct Epilogue {
                 if (__builtin_expect(plain, true))
                     write<packed>(address, sums);
                 else if (packed || params.has_extras)
-                    write_with_extras<packed>(address, at, sums);
+                    keep(row, column, write_with_extras<packed>(address, at, sums));
                 else
                     write_one(address, at.row, at.column, sums.at[0]);
             });
@@ -226,7 +231,7 @@ struct Epilogue {
     }
 
     template <bool Packed, typename V>
-    CX_DEVICE void write_with_extras(V *address, const Place &at, typename Pack<V, Packed>::Wide sums) const {
+    CX_DEVICE auto write_with_extras(V *address, const Place &at, typename Pack<V, Packed>::Wide sums) const {
         [[maybe_unused]] const ExtraSteps<Result, V, Packed> steps{params.extras, at};
         if constexpr (is_fp8<Result>)
             steps.scale(sums);
@@ -234,7 +239,9 @@ struct Epilogue {
             sums, [&] { return Pack<V, Packed>::template load<true>(element_at<const V>(params.extras.source, at)); });
         if constexpr (activates)
             steps.add_bias_and_activate(sums);
-        Pack<V, Packed>::narrowed(sums).store(address);
+        const auto written = Pack<V, Packed>::narrowed(sums);
+        written.store(address);
+        return written.widened();
     }
 
     template <typename V>

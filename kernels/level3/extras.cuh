@@ -20,7 +20,7 @@ CX_DEVICE float scale_at(const cx_scales &scales, int64_t index) {
 }
 
 CX_DEVICE bool has_mask(const cx_extras &extras) {
-    return extras.activation == CX_RELU || extras.activation == CX_RELU_SLOPE;
+    return CX_RECTIFIES(extras.activation);
 }
 
 // V is c's type. A packed run starts at a multiple of its size.

@@ -17,6 +17,11 @@ CX_DEVICE Values<T, Count> run_at(const T *shared) {
     return run.values;
 }
 
+template <int Count, typename T>
+CX_DEVICE void store_run(T *shared, const Values<T, Count> &values) {
+    *reinterpret_cast<Run<T, Count> *>(shared) = {values};
+}
+
 // The part of c that some threads write together, and one thread's place among them.
 struct Patch {
     int64_t item, first_row, first_column;

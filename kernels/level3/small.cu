@@ -133,7 +133,7 @@ CX_DEVICE void store_square(const Square<Sum> &sums, Sum *first, int pitch, int 
         if (column >= columns)
             break;
         if (aligned) {
-            *reinterpret_cast<Run<Sum, CX_QUAD> *>(first) = {sums.at[column]};
+            store_run(first, sums.at[column]);
             continue;
         }
         CX_UNROLL

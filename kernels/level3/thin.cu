@@ -1,6 +1,7 @@
 // Products of narrow types with a few columns, where both inputs run along k in aligned packs. Memory is the limit, and
 // no element of `a` is used twice, so packs go straight from global memory to the tensor cores. The order of k does not
 // matter so long as both inputs share it. A block takes some rows, and its warps share out k.
+#include "level3/brief_sums.cuh"
 #include "level3/warp_tiles.cuh"
 
 namespace cx {
@@ -123,8 +124,10 @@ CX_DEVICE void run_thin(const cx_thin_params &params) {
         for (int from = 0; from < warps; from++)
             sum += shared[from * layer + column * pitch + row];
         if (row < patch.rows)
-            epilogue.write_element({patch.item, first_row + row, column}, sum);
+            shared[column * pitch + row] = epilogue.write_element({patch.item, first_row + row, column}, sum);
     }
+    if (params.gradient.role == CX_SUMS_OF_D)
+        sum_patch_rows<T>(params.gradient, patch, 0, shared, pitch);
 }
 
 // Older targets' code is never launched.

@@ -2,7 +2,6 @@
 // arrangement, the slices and the stages are parameters, so a few kernels cover square, thin and deep products alike.
 #pragma once
 
-#include "level3/brief_sums.cuh"
 #include "level3/slices.cuh"
 #include "level3/tile_block.cuh"
 
@@ -65,7 +64,7 @@ struct CopyingFeed {
     }
 };
 
-template <typename Warp, template <typename, int> class Copier>
+template <typename Warp, template <typename, int> class Copier, bool MaySumRows>
 CX_DEVICE void run_tile(const cx_tile_params &params) {
     const TileBlock<Warp> block(params);
     if (block.is_idle())
@@ -79,22 +78,35 @@ CX_DEVICE void run_tile(const cx_tile_params &params) {
         feed.b.prefetch_slice();
     }
     wait_for_predecessor();
-    compute_tile(block, dynamic_shared(), [&](Warp &warp) { feed.multiply(warp, dynamic_shared()); });
+    compute_tile<MaySumRows>(block, dynamic_shared(), [&](Warp &warp) { feed.multiply(warp, dynamic_shared()); });
 }
 
-// Shifting needs tensor cores for every type, so older targets' code for it is never launched.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ / 100 > CX_LAST_MAJOR_WITH_FAST_DOUBLES
+constexpr bool may_have_fast_doubles = false;
+#else
+constexpr bool may_have_fast_doubles = has_every_tensor_type;
+#endif
+
+// Whether the host would ever choose such a kernel on this target.
+template <typename Kind, typename Multiplied, bool Shifting>
+constexpr bool is_launched = std::is_same_v<Multiplied, double> &&std::is_same_v<Real<typename Kind::Sum>, float>
+                                 ? may_have_fast_doubles
+                                 : has_every_tensor_type || !(Shifting || std::is_same_v<Multiplied, float>);
+
 template <typename Kind, typename Multiplied, int Rows, int Columns, bool Shifting>
 CX_TILE_KERNEL(Kind, Multiplied, Rows, Columns)
 tile_kernel([[maybe_unused]] const cx_tile_params params) {
-    if constexpr (!Shifting && Rows == CX_WARP_ROWS && Columns == CX_WARP_COLUMNS && sizeof(typename Kind::Input) > 1 &&
-                  std::is_floating_point_v<typename Kind::Sum>) {
-        if (block_index() >= params.tile_blocks)
-            return sum_operand_rows<Kind>(params);
+    using Warp = WarpTile<Kind, Multiplied, Rows, Columns>;
+    if constexpr (is_launched<Kind, Multiplied, Shifting> && Shifting) {
+        run_tile<Warp, ShiftingCopier, false>(params);
+    } else if constexpr (is_launched<Kind, Multiplied, Shifting>) {
+        if constexpr (Rows == CX_WARP_ROWS && Columns == CX_WARP_COLUMNS && sizeof(typename Kind::Input) > 1 &&
+                      std::is_floating_point_v<typename Kind::Sum>) {
+            if (block_index() >= params.tile_blocks)
+                return sum_operand_rows<Kind>(params);
+        }
+        run_tile<Warp, ExactCopier, true>(params);
     }
-    if constexpr (!Shifting)
-        run_tile<WarpTile<Kind, Multiplied, Rows, Columns>, ExactCopier>(params);
-    else if constexpr (has_every_tensor_type)
-        run_tile<WarpTile<Kind, Multiplied, Rows, Columns>, ShiftingCopier>(params);
 }
 
 template <typename Kind, typename Multiplied, bool Shifting = false>

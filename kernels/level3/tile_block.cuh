@@ -1,6 +1,7 @@
 // A block's tile of a product, and what its warps do once a slice is in shared memory.
 #pragma once
 
+#include "level3/brief_sums.cuh"
 #include "level3/warp_tiles.cuh"
 
 namespace cx {
@@ -86,8 +87,9 @@ struct TileBlock {
     }
 
     // The layers of warps, and then the blocks of a cluster, add up their sums in shared memory in a fixed order.
-    template <typename Result>
+    template <bool MaySumRows, typename Result>
     CX_DEVICE void finish(const Warp &warp, const Epilogue<Result> &epilogue, Sum *shared) const {
+        constexpr bool sums_rows = MaySumRows && Epilogue<Result>::activates;
         constexpr int pack_size = CX_PACK_BYTES / sizeof(Sum);
         const int pitch = (Warp::rows << params.warps_down_log2) + pack_size;
         const int layer_size = pitch * (Warp::columns << params.warps_across_log2);
@@ -115,21 +117,32 @@ struct TileBlock {
             CX_ROLLED
             for (int place = static_cast<int>(thread_index()) * pack_size;
                  params.warps_deep_log2 && place < patch.columns * pitch; place += pack_size << params.threads_log2)
-                *reinterpret_cast<Run<Sum, pack_size> *>(shared + place) = {
-                    over_layers(place, std::integral_constant<int, pack_size>{})};
+                store_run(shared + place, over_layers(place, std::integral_constant<int, pack_size>{}));
             sync_cluster();
         }
-        epilogue.write_patch(patch, split * params.split_stride, [&](int row, int column, auto count) {
-            return params.in_cluster ? over_blocks(column * pitch + row, count)
-                                     : over_layers(column * pitch + row, count);
-        });
+        epilogue.write_patch(
+            patch, split * params.split_stride,
+            [&](int row, int column, auto count) {
+                return params.in_cluster ? over_blocks(column * pitch + row, count)
+                                         : over_layers(column * pitch + row, count);
+            },
+            [&]([[maybe_unused]] int row, [[maybe_unused]] int column, [[maybe_unused]] const auto &values) {
+                if constexpr (sums_rows)
+                    store_run(shared + (column * pitch + row), values);
+            });
         if (params.in_cluster) // no block may end while another still reads its memory
-            sync_cluster();
+            return sync_cluster();
+        if constexpr (sums_rows) {
+            if (params.gradient.role == CX_SUMS_OF_D)
+                sum_patch_rows<Result>(
+                    params.gradient, patch,
+                    (patch.first_column / Warp::columns >> params.warps_across_log2) * params.product.m, shared, pitch);
+        }
     }
 };
 
 // The part of a kernel after the wait. multiply(warp) adds the block's slices to its warps' sums.
-template <typename Warp, typename Multiply>
+template <bool MaySumRows, typename Warp, typename Multiply>
 CX_DEVICE void compute_tile(const TileBlock<Warp> &block, char *shared, Multiply multiply) {
     using Finish = Epilogue<typename Warp::Kind::Result>;
     Warp warp;
@@ -140,7 +153,8 @@ CX_DEVICE void compute_tile(const TileBlock<Warp> &block, char *shared, Multiply
     // The loop needs every register, so the scalars are read again. With doubles, so is the block's place.
     const TileBlock<Warp> again(block.params, afresh(block_index()));
     (sizeof(typename Warp::Sum) >= sizeof(double) ? again : block)
-        .finish(warp, Finish(block.params.product.epilogue), reinterpret_cast<typename Warp::Sum *>(shared));
+        .template finish<MaySumRows>(warp, Finish(block.params.product.epilogue),
+                                     reinterpret_cast<typename Warp::Sum *>(shared));
 }
 
 template <typename Kind, typename Multiplied, int Rows, int Columns>

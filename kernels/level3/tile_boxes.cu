@@ -144,7 +144,7 @@ struct BoxFeed {
 namespace cx {
 
 // Other targets' code is never launched.
-template <typename Kind, int Rows, int Columns>
+template <typename Kind, int Rows, int Columns, bool Trains>
 CX_TILE_KERNEL(Kind, double, Rows, Columns)
 boxed_tile_kernel([[maybe_unused]] const CX_IN_PLACE cx_boxed_tile_params params) {
 #if CX_HAS_WARPGROUPS
@@ -156,14 +156,14 @@ boxed_tile_kernel([[maybe_unused]] const CX_IN_PLACE cx_boxed_tile_params params
     feed.set_up();
     wait_for_predecessor();
     char *const stages = dynamic_shared() + CX_BOX_ALIGNMENT;
-    compute_tile(block, stages, [&](Warp &warp) { feed.multiply(warp, stages); });
+    compute_tile<Trains>(block, stages, [&](Warp &warp) { feed.multiply(warp, stages); });
 #endif
 }
 
-template <typename Kind>
+template <typename Kind, bool Trains = false>
 const void *boxed_tile_entry(int rows, int columns) {
     return select_warp_tile<Kind, double, true>(rows, columns, [](auto tile_rows, auto tile_columns) {
-        return kernel_entry<boxed_tile_kernel<Kind, tile_rows, tile_columns>>();
+        return kernel_entry<boxed_tile_kernel<Kind, tile_rows, tile_columns, Trains>>();
     });
 }
 
@@ -176,6 +176,15 @@ const void *cx_boxed_tile_kernel(cx_arithmetic arithmetic, int rows, int columns
     case CX_DOUBLES: return boxed_tile_entry<Plain<double>>(rows, columns);
     case CX_COMPLEX_FLOATS_AS_DOUBLES: return boxed_tile_entry<Plain<Complex<float>>>(rows, columns);
     case CX_COMPLEX_DOUBLES: return boxed_tile_entry<Plain<Complex<double>>>(rows, columns);
+    default: return nullptr;
+    }
+}
+
+const void *cx_boxed_training_kernel(cx_arithmetic arithmetic, int rows, int columns) {
+    using namespace cx;
+    switch (arithmetic) {
+    case CX_FLOATS_AS_DOUBLES: return boxed_tile_entry<Plain<float>, true>(rows, columns);
+    case CX_DOUBLES: return boxed_tile_entry<Plain<double>, true>(rows, columns);
     default: return nullptr;
     }
 }

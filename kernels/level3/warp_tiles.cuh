@@ -50,8 +50,7 @@ struct CoreTile {
         CX_UNROLL
         for (int e = 0; e < across * down * CX_QUAD; e++) {
             const int j = e / CX_QUAD / down, i = e / CX_QUAD % down, column = e % CX_QUAD;
-            *reinterpret_cast<Run<Sum, CX_QUAD> *>(first + ((column_of(j) + column) * pitch + row_of(i))) = {
-                sums[j][i].at[column]};
+            store_run(first + ((column_of(j) + column) * pitch + row_of(i)), sums[j][i].at[column]);
         }
     }
 };

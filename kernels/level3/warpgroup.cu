@@ -13,7 +13,7 @@ template <typename Kind, int Rows, bool Trains>
 struct MultiplyingWarp {
     using T = typename Kind::Input;
     using Sum = typename Kind::Sum;
-    using Gradient = std::conditional_t<Trains, OperandSums<T, Rows>, NoOperandSums>;
+    using Gradient = std::conditional_t<Trains && !is_fp8<T>, OperandSums<T, Rows>, NoOperandSums>;
 
     const cx_warpgroup_params &params;
     Ring<Rows> &ring;
@@ -161,9 +161,10 @@ struct MultiplyingWarp {
             }
             sync_warp();
             patch.rows = least(rows - first, part_rows);
-            epilogue.write_patch(patch, 0, [&](int row, int column, auto count) {
-                return run_at<count>(staged + (column * pitch + row));
-            });
+            epilogue.write_patch(
+                patch, 0,
+                [&](int row, int column, auto count) { return run_at<count>(staged + (column * pitch + row)); },
+                [](auto...) {});
             sync_warp();
         }
     }
@@ -336,6 +337,7 @@ const void *cx_training_kernel(cx_arithmetic arithmetic, int rows, int) {
     switch (arithmetic) {
     case CX_HALVES: return warpgroup_entry<Plain<Half>, true>(rows);
     case CX_BFLOAT16S: return warpgroup_entry<Plain<Bfloat16>, true>(rows);
+    case CX_FP8S: return warpgroup_entry<Plain<E4M3>, true>(rows);
     case CX_FLOATS_AS_TF32: return warpgroup_entry<Plain<float>, true>(rows);
     default: return nullptr;
     }

@@ -7,6 +7,7 @@
 #include <vector_types.h>
 
 #define CX_DEVICE inline
+#define CX_CALLED inline
 #define CX_KERNEL_OF(most_threads, blocks_per_sm) void
 #define CX_GLOBAL
 #define CX_IN_PLACE

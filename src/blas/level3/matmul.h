@@ -34,7 +34,7 @@ void cx_log_matmul(const cx_call *call, const cx_matmul_problem *problem, const 
 cublasStatus_t cx_run_matmul(const cx_call *call, const cx_matmul_problem *problem);
 
 static inline bool cx_has_mask(const cx_matmul_problem *problem) {
-    return problem->has_aux && (problem->activation == CX_RELU || problem->activation == CX_RELU_SLOPE);
+    return problem->has_aux && CX_RECTIFIES(problem->activation);
 }
 
 /* c = c's scale times (alpha a + beta b), with its amax taken before the scale. The types are all real, or all one. */

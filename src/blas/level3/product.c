@@ -2,8 +2,7 @@
 #include "blas/level3/shapes.h"
 #include "blas/level3/tensors.h"
 
-/* The first target with tensor cores for every type, and the last GPUs on which those match floats with doubles. */
-enum { TENSOR_TARGET = 80, LAST_MAJOR_WITH_FAST_DOUBLES = 9 };
+enum { TENSOR_TARGET = 80 }; /* the first with tensor cores for every type */
 
 enum { FEW_ROWS = 16, MANY_ROWS = 64 };
 
@@ -32,7 +31,7 @@ static cublasStatus_t describe_job(cx_context *context, bool allows_tf32, cx_job
     job->has_tensor_cores = probe.target >= TENSOR_TARGET;
     job->arithmetic = arithmetic_for(job->input_type, output, allows_tf32 && job->has_tensor_cores,
                                      job->has_tensor_cores && device->double_ratio <= 2 &&
-                                         device->major <= LAST_MAJOR_WITH_FAST_DOUBLES);
+                                         device->major <= CX_LAST_MAJOR_WITH_FAST_DOUBLES);
     job->input_bytes = (int)cx_size_of(job->input_type);
     job->sum_bytes = (int)cx_size_of(cx_compute_type(output));
     job->has_clusters = device->has_clusters && probe.can_start_early;
@@ -40,7 +39,8 @@ static cublasStatus_t describe_job(cx_context *context, bool allows_tf32, cx_job
     return CUBLAS_STATUS_SUCCESS;
 }
 
-static void transpose(cx_product *product) {
+/* A gradient must be of a or b. */
+static void transpose(cx_product *product, cx_gradient *gradient) {
     const cx_matrix a = product->a;
     const int64_t m = product->m;
     cx_extras *extras = &product->epilogue.extras;
@@ -53,6 +53,8 @@ static void transpose(cx_product *product) {
     extras->source = cx_transposed(extras->source);
     extras->row_scales = extras->column_scales;
     extras->column_scales = row_scales;
+    if (gradient)
+        gradient->role = gradient->role == CX_SUMS_OF_A ? CX_SUMS_OF_B : CX_SUMS_OF_A;
 }
 
 /* Kernels take a few rows best as columns, if c is small beside b. They also write best down contiguous columns. */
@@ -106,16 +108,15 @@ cublasStatus_t cx_run_product_with(const cx_call *call, cx_product given, cudaDa
     product->b = cx_without_idle_steps(given.b, given.n, given.k, given.batch);
     *c = cx_without_idle_steps(*c, given.m, given.n, given.batch);
     extras->source = cx_without_idle_steps(extras->source, given.m, given.n, given.batch);
-    const bool is_turned = is_better_transposed(product);
-    if (is_turned)
-        transpose(product);
+    if (is_better_transposed(product))
+        transpose(product, gradient);
 
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     if (given.batch == 1 && !job.keeps_k_whole && cx_try_gemv(call, product, input_type, &status))
         return status;
     status = describe_job(call->queue.context, allows_tf32, &job);
     const int64_t most = cx_items_in_a_grid(product->m, product->n, given.batch);
-    job.gradient = !is_turned && most == given.batch ? gradient : NULL;
+    job.gradient = most == given.batch ? gradient : NULL;
     for (int64_t left = given.batch; left > 0 && !status; left -= most) {
         product->batch = cx_min(most, left);
         status = run_job(call, &job);

@@ -12,7 +12,7 @@ typedef struct {
     bool is_done;
 } cx_gradient;
 
-/* No size may be zero, except k where alpha is. The gradient may be NULL, and is left undone by most kernels. */
+/* No size may be zero, except k where alpha is. The gradient may be NULL, and may be left undone. */
 cublasStatus_t cx_run_product_with(const cx_call *call, cx_product product, cudaDataType input_type, bool allows_tf32,
                                    cx_gradient *gradient);
 

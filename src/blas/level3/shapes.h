@@ -39,6 +39,11 @@ typedef struct {
 enum { CX_LEAST_WARPGROUP_TERMS = 1 << 24 };
 cx_warpgroup_shape cx_shape_warpgroups(const cx_device *device, const cx_job *job);
 
+/* Whether k's splits run as the items of a batch, for a second kernel to add. */
+static inline bool cx_items_are_splits(cx_warpgroup_shape shape) {
+    return shape.splits > 1 && !shape.halves_k;
+}
+
 static inline uint32_t cx_warpgroup_shared_bytes(cx_warpgroup_shape shape) {
     const int stage_bytes = (shape.rows / CX_BOX_ROWS + shape.warpgroups) * CX_BOX_BYTES,
               barrier_bytes = 2 * (int)sizeof(uint64_t);
@@ -48,12 +53,22 @@ static inline uint32_t cx_warpgroup_shared_bytes(cx_warpgroup_shape shape) {
 
 /* Whether the job is small, with sums of a or b that the tile kernel may take. Its feed must then be exact. */
 bool cx_has_brief_gradient(const cx_job *job);
-void cx_add_gradient_blocks(const cx_job *job, cx_tile_shape shape, cx_tile_params *params, cx_grid *grid);
 
-/* Fills in `sums` if the warpgroup kernel can take the job's gradient, and returns any memory for its parts. If `sums`
- * still has a role after the launch, finish the gradient before giving that back. */
-cx_temporary cx_begin_gradient(cx_call *call, const cx_job *job, cx_warpgroup_shape shape, cx_row_sums *sums);
-cublasStatus_t cx_finish_gradient(const cx_call *call, const cx_job *job, cx_warpgroup_shape shape,
-                                  const cx_row_sums *sums);
+static inline bool cx_sums_c(const cx_job *job) {
+    return job->gradient && job->gradient->role == CX_SUMS_OF_D;
+}
+
+/* Whether a launch of the tile kernel, with so many of its blocks across c, can sum c's rows with no second kernel. */
+bool cx_can_join_across(const cx_device *device, const cx_job *job, int64_t across, int64_t blocks);
+
+/* Each gives the sums a role if its kernel can take the job's gradient, and any memory is for their parts. After the
+ * launch, pass its status to cx_finish_gradient. */
+cx_row_sums cx_thin_gradient(const cx_job *job);
+cx_temporary cx_begin_tiles_gradient(const cx_call *call, const cx_job *job, cx_tile_shape shape,
+                                     cx_tile_params *params, cx_grid *grid);
+cx_temporary cx_begin_warpgroups_gradient(cx_call *call, const cx_job *job, cx_warpgroup_shape shape,
+                                          cx_row_sums *sums);
+cublasStatus_t cx_finish_gradient(const cx_call *call, const cx_job *job, const cx_row_sums *sums, cx_temporary parts,
+                                  cublasStatus_t status);
 
 #endif

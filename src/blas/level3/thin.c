@@ -31,10 +31,12 @@ bool cx_try_thin(const cx_call *call, const cx_job *job, cublasStatus_t *status)
     cx_thin_params params = {*product, cx_divisor_of(item_blocks), .early_blocks = (uint32_t)(4 * multiprocessors),
                              .lead_bytes = (uint32_t)cx_min(line_bytes, LEAD_BYTES),
                              .threads_log2 = (uint8_t)threads_log2};
+    params.gradient = cx_thin_gradient(job);
     const int layer_bytes = CX_THIN_PITCH * columns * (int)sizeof(float);
     const cx_grid grid = {.blocks = (uint32_t)blocks,
                           .threads = 1U << threads_log2,
                           .shared_bytes = (uint32_t)(layer_bytes << threads_log2) / CX_WARP};
     *status = cx_launch_grid(&call->queue, cx_thin_kernel(job->arithmetic, CX_THIN_ROWS, columns), &params, grid);
+    *status = cx_finish_gradient(call, job, &params.gradient, (cx_temporary){0}, *status);
     return true;
 }

@@ -11,6 +11,8 @@ enum {
     BLOCK_CLOCKS = 400,
     CLUSTER_CLOCKS = 1000,
     SECOND_KERNEL_CLOCKS = 4500,
+    GRADIENT_KERNEL_CLOCKS = 2500,
+    JOINED_COLUMN_CLOCKS = 25,
     LEAST_BOXED_TERMS = 1 << 23 /* below this, making the maps costs more than they gain */
 };
 
@@ -20,7 +22,7 @@ typedef struct {
     const cx_job *job;
     int a_unit, b_unit; /* elements that a thread copies at once */
     int held_bytes;     /* of a sum in registers */
-    bool boxed, in_doubles, is_complex;
+    bool boxed, in_doubles, is_complex, sums_c;
     bool are_brief;    /* many small items, which need many blocks at once to hide their starts and ends */
     bool is_unaligned; /* copies take more work, and it takes many warps to keep memory busy */
     int halvings;      /* of the largest tile and of the warps, so that two slices fit in a small shared memory */
@@ -49,6 +51,17 @@ static bool sums_fit(const setting *given, int rows, int columns, int layers) {
 static float copying_clocks(const setting *given, int unit) {
     const int bytes = given->job->input_bytes;
     return unit * bytes < CX_PACK_BYTES ? 0.4F : (float)bytes / L2_BYTES_A_CLOCK + (given->is_unaligned ? 0.08F : 0);
+}
+
+/* For the sums of c's rows. */
+static int summing_clocks(const setting *given, division tile) {
+    const cx_job *job = given->job;
+    if (!given->sums_c)
+        return 0;
+    return tile.splits == 1 &&
+                   cx_can_join_across(given->device, job, cx_divide_up(job->product.n, tile.columns), tile.blocks)
+               ? JOINED_COLUMN_CLOCKS * tile.columns
+               : GRADIENT_KERNEL_CLOCKS;
 }
 
 static float clocks_for(const setting *given, division tile) {
@@ -82,7 +95,7 @@ static float clocks_for(const setting *given, division tile) {
         skips_zeros && rounds > 1
             ? 0.5F + 0.5F * (float)(product->a.nonzero_part ? tile.rows : tile.columns) / (float)product->k
             : 1;
-    return larger(work * kept, reading + work / 4) + joining;
+    return larger(work * kept, reading + work / 4) + joining + (float)summing_clocks(given, tile);
 }
 
 static division with_splits(const setting *given, division tile, int64_t splits) {
@@ -196,6 +209,12 @@ static void arrange_warps(const setting *given, division tile, int64_t depth, cx
         tile.rows > CX_WARP_ROWS && 2 * CX_WARP_ROWS * shape->warp_columns * given->held_bytes <=
                                         CX_MOST_WARP_SUM_BYTES(given->is_complex || !prefers_few_warps);
     shape->warp_rows = CX_WARP_ROWS << is_tall;
+    /* Only the kernels of the least warp tile sum an operand's rows. Wider types lose more by it than they gain. */
+    if (cx_has_brief_gradient(job) && job->input_bytes == 2 &&
+        tile.rows * tile.columns <= CX_THREADS / CX_WARP * CX_WARP_ROWS * CX_WARP_COLUMNS) {
+        shape->warp_rows = CX_WARP_ROWS;
+        shape->warp_columns = CX_WARP_COLUMNS;
+    }
     shape->down_log2 = cx_log2_above(tile.rows) - cx_log2_above(shape->warp_rows);
     shape->across_log2 = cx_log2_above(tile.columns) - cx_log2_above(shape->warp_columns);
     const int block_warps = given->in_doubles && tile.rows * tile.columns > 64 * 32
@@ -280,6 +299,7 @@ cx_tile_shape cx_shape_tiles(const cx_device *device, const cx_job *job, cx_feed
                      .in_doubles = job->arithmetic == CX_FLOATS_AS_DOUBLES || job->arithmetic == CX_DOUBLES ||
                                    job->arithmetic >= CX_COMPLEX_FLOATS_AS_DOUBLES,
                      .is_complex = job->arithmetic >= CX_COMPLEX_INT8S,
+                     .sums_c = cx_sums_c(job) && best_feed != CX_SHIFTING,
                      .are_brief = product->batch > device->multiprocessors &&
                                   cx_max(cx_max(product->m, product->n), product->k) <= LARGEST_SIDE};
     given.held_bytes = given.in_doubles ? (int)sizeof(double) << given.is_complex : job->sum_bytes;

@@ -2,8 +2,9 @@
 #include "blas/level3/shapes.h"
 #include "blas/level3/tensors.h"
 
-static const void *kernel_for(cx_arithmetic arithmetic, cx_tile_shape shape) {
-    cx_product_kernel *family = shape.feed == CX_BOXED             ? cx_boxed_tile_kernel
+static const void *kernel_for(cx_arithmetic arithmetic, cx_tile_shape shape, bool trains) {
+    cx_product_kernel *boxed = trains ? cx_boxed_training_kernel : cx_boxed_tile_kernel;
+    cx_product_kernel *family = shape.feed == CX_BOXED             ? boxed
                                 : shape.feed == CX_SHIFTING        ? cx_shifting_tile_kernel
                                 : arithmetic <= CX_INT8S_AS_FLOATS ? cx_narrow_tile_kernel
                                 : arithmetic <= CX_FLOATS          ? cx_float_tile_kernel
@@ -32,30 +33,30 @@ static bool make_maps(const cx_job *job, cx_boxed_tile_params *params) {
     return a_boxes && b_boxes;
 }
 
-/* False if there are no maps, no memory for the splits' sums, or no room for their cluster. */
+/* False if there are no maps, no memory for the splits' sums, or no room for a cluster. */
 static bool try_shape(const cx_call *call, const cx_job *job, cx_tile_shape shape, cublasStatus_t *status) {
     const cx_product *product = &job->product;
     cx_boxed_tile_params boxed;
     cx_tile_params *tiles = &boxed.tiles;
     *tiles = (cx_tile_params){.product = *product};
     cx_grid grid = cx_lay_out_tiles(&call->queue.context->device, job, shape, tiles);
-    cx_add_gradient_blocks(job, shape, tiles, &grid);
     if (shape.feed == CX_BOXED && !make_maps(job, &boxed))
         return false;
     void *params = shape.feed == CX_BOXED ? (void *)&boxed : tiles;
-    const void *kernel = kernel_for(job->arithmetic, shape);
     const uint32_t splits = tiles->splits.value;
+    const cx_temporary parts = cx_begin_tiles_gradient(call, job, shape, tiles, &grid);
+    const void *kernel = kernel_for(job->arithmetic, shape, tiles->gradient.role);
     if (splits == 1 || tiles->in_cluster) {
         *status = cx_launch_grid(&call->queue, kernel, params, grid);
-        return *status != CX_NO_ROOM_FOR_CLUSTER;
+    } else {
+        const cx_temporary partials = cx_begin_splits(call, job, splits, &tiles->product.epilogue);
+        if (!partials.memory)
+            return false;
+        tiles->split_stride = product->m * product->n * job->sum_bytes;
+        *status = cx_finish_splits(call, job, splits, partials, cx_launch_grid(&call->queue, kernel, params, grid));
     }
-
-    const cx_temporary partials = cx_begin_splits(call, job, splits, &tiles->product.epilogue);
-    if (!partials.memory)
-        return false;
-    tiles->split_stride = product->m * product->n * job->sum_bytes;
-    *status = cx_finish_splits(call, job, splits, partials, cx_launch_grid(&call->queue, kernel, params, grid));
-    return true;
+    *status = cx_finish_gradient(call, job, &tiles->gradient, parts, *status);
+    return *status != CX_NO_ROOM_FOR_CLUSTER;
 }
 
 static cx_feed best_feed_for(const cx_job *job) {
@@ -83,8 +84,10 @@ cublasStatus_t cx_run_tiles(const cx_call *call, const cx_job *job) {
     cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
     if (try_shape(call, job, shape, &status))
         return status;
-    shape = cx_shape_tiles(device, job, feed == CX_BOXED ? CX_EXACT : feed);
+    cx_job plain = *job;
+    plain.has_clusters = false;
+    shape = cx_shape_tiles(device, &plain, feed == CX_BOXED ? CX_EXACT : feed);
     shape.splits = 1;
-    try_shape(call, job, shape, &status);
+    try_shape(call, &plain, shape, &status);
     return status;
 }

@@ -10,7 +10,7 @@ static bool has_whole_packs(const cx_product *product, const cx_matrix *matrix, 
 }
 
 static bool has_mask(const cx_extras *extras) {
-    return extras->aux.address && (extras->activation == CX_RELU || extras->activation == CX_RELU_SLOPE);
+    return extras->aux.address && CX_RECTIFIES(extras->activation);
 }
 
 static void map_outputs(const cx_job *job, cx_warpgroup_params *params) {
@@ -101,13 +101,12 @@ bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *s
     cx_warpgroup_params params = {.product = *product,
                                   .a_along_k = a_along_k,
                                   .b_along_k = b_along_k,
-                                  .items_are_splits = shape.splits > 1 && !shape.halves_k,
+                                  .items_are_splits = cx_items_are_splits(shape),
                                   .promotes = job->promotes};
     cx_call rest = *call;
-    const cx_temporary parts = cx_begin_gradient(&rest, job, shape, &params.gradient);
+    const cx_temporary parts = cx_begin_warpgroups_gradient(&rest, job, shape, &params.gradient);
     const bool has_run = try_shape(&rest, job, shape, &params, status);
-    if (has_run && !*status && params.gradient.role)
-        *status = cx_finish_gradient(&rest, job, shape, &params.gradient);
-    *status = cx_give_back_temporary(parts, call->queue.stream, has_run ? *status : CUBLAS_STATUS_SUCCESS);
+    *status = has_run ? cx_finish_gradient(call, job, &params.gradient, parts, *status)
+                      : cx_give_back_temporary(parts, call->queue.stream, CUBLAS_STATUS_SUCCESS);
     return has_run || *status;
 }
