@@ -136,7 +136,7 @@ double gelu(double x) {
 /* An imaginary step needs no difference, so it loses no digits. */
 double gelu_slope(double x) {
     const double step = 0x1p-60;
-    return cimag(complex_gelu(CMPLX(x, step))) / step;
+    return cimag(complex_gelu(x + step * I)) / step;
 }
 
 random_source seed_random(uint32_t seed) {

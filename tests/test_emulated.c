@@ -106,7 +106,7 @@ TEST(without_temporary_memory_products_are_still_right) {
 TEST(a_small_bias_gradient_needs_no_second_kernel_where_clusters_fit) {
     const struct {
         cublasLtEpilogue_t epilogue;
-        int64_t m, n;
+        int m, n;
         unsigned largest_cluster;
         const char *failing_call;
         size_t launches;
