@@ -2,6 +2,7 @@
  * wrapped. LeakSanitizer watches host memory. */
 #include "emulator/control.h"
 #include "support/graphs.h"
+#include "support/lt.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 void *__real_malloc(size_t bytes), *__wrap_malloc(size_t bytes);
@@ -16,7 +17,7 @@ void *__wrap_calloc(size_t count, size_t bytes) {
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-enum { ONES = 20000, ORDER = 70 };
+enum { ONES = 20000, ORDER = 70, COLUMNS = 300 };
 static const float one = 1, zero = 0;
 static float *ones, *output;
 static void **addresses;
@@ -66,6 +67,27 @@ static cublasStatus_t layer(cublasHandle_t own) {
     return status;
 }
 
+#define SERVED(name) ((__typeof__(name) *)cublasx_resolve(#name, 13))
+#define SET_ON(matmul, attribute, type, value)                                                                         \
+    SERVED(cublasLtMatmulDescSetAttribute)(matmul, CUBLASLT_MATMUL_DESC_##attribute, &(type){value}, sizeof(type))
+
+static cublasStatus_t bias_gradient(cublasHandle_t own) {
+    enum { MASK_BYTES = 16 };
+    float *const d = output + ORDER;
+    void *const mask = memset(ones + ONES - COLUMNS * MASK_BYTES / sizeof *ones, 0xFF, (size_t)COLUMNS * MASK_BYTES);
+    cublasLtMatmulDescOpaque_t matmul;
+    cublasLtMatrixLayoutOpaque_t square, wide;
+    assert_ok(SERVED(cublasLtMatmulDescInit_internal)(&matmul, sizeof matmul, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    assert_ok(SERVED(cublasLtMatrixLayoutInit_internal)(&square, sizeof square, CUDA_R_32F, 2, 2, 2));
+    assert_ok(SERVED(cublasLtMatrixLayoutInit_internal)(&wide, sizeof wide, CUDA_R_32F, 2, COLUMNS, 2));
+    assert_ok(SET_ON(&matmul, EPILOGUE, uint32_t, CUBLASLT_EPILOGUE_DRELU_BGRAD));
+    assert_ok(SET_ON(&matmul, BIAS_POINTER, void *, output));
+    assert_ok(SET_ON(&matmul, EPILOGUE_AUX_POINTER, void *, mask));
+    assert_ok(SET_ON(&matmul, EPILOGUE_AUX_LD, int64_t, INT64_C(8) * MASK_BYTES));
+    return SERVED(cublasLtMatmul)((cublasLtHandle_t)own, &matmul, &one, ones, &square, ones, &wide, &zero, d, &wide, d,
+                                  &wide, NULL, NULL, 0, NULL);
+}
+
 typedef struct {
     cublasStatus_t (*run)(cublasHandle_t own);
     float result;
@@ -105,7 +127,7 @@ static void fail_each_call(const job *given, cudaStream_t captured) {
     size_t failing_call = 1;
     for (; was_reached; failing_call++) {
         assert_cuda(cudaDeviceReset());
-        assert_cuda(cudaMalloc((void **)&ones, (ONES + ORDER) * sizeof *ones));
+        assert_cuda(cudaMalloc((void **)&ones, (ONES + ORDER + 2 * COLUMNS) * sizeof *ones));
         assert_cuda(cudaMalloc((void **)&addresses, 2 * sizeof *addresses));
         fill(ones, ONES);
         addresses[0] = output = ones + ONES;
@@ -121,10 +143,17 @@ static void fail_each_call(const job *given, cudaStream_t captured) {
 }
 
 TEST(every_failure_gives_a_status_or_the_right_result_and_leaks_nothing) {
-    const job jobs[] = {{dot_to_host, ONES, false}, {split_gemv, ONES, true}, {split_gemm, ONES / 2.0F, true},
-                        {trmv, ORDER, true},        {trsv, 0, true},          {trmm_in_place, 9, true},
-                        {syr2k, 17, true},          {geqrf, -2, true},        {normalize, 0.125F, false},
-                        {layer, ONES / 2.0F, false}};
+    const job jobs[] = {{dot_to_host, ONES, false},
+                        {split_gemv, ONES, true},
+                        {split_gemm, ONES / 2.0F, true},
+                        {trmv, ORDER, true},
+                        {trsv, 0, true},
+                        {trmm_in_place, 9, true},
+                        {syr2k, 17, true},
+                        {geqrf, -2, true},
+                        {normalize, 0.125F, false},
+                        {layer, ONES / 2.0F, false},
+                        {bias_gradient, 2 * COLUMNS, false}};
     cudaStream_t stream = NULL;
     assert_cuda(cudaStreamCreateWithFlags(&stream, 0));
     emulator_state.multiprocessors = 132;
