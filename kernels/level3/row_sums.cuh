@@ -2,6 +2,7 @@
 #pragma once
 
 #include "level3/box_ring.cuh"
+#include "level3/brief_sums.cuh"
 #include "level3/held_epilogue.cuh"
 
 namespace cx {
@@ -59,15 +60,11 @@ struct OperandSums {
         const int64_t rows = of_a() ? params.product.m : params.product.n,
                       row = (of_a() ? tile.row : tile.column) + 2 * int64_t{thread_index()},
                       part = (block_index() & params.halves_k) * gradient.shares + share_of(tile);
-        with_companion_type<T>(gradient.type, [&](auto type) {
-            using V = decltype(type);
-            CX_UNROLL
-            for (int e = 0; e < 2; e++) {
-                if (row + e < rows)
-                    static_cast<V *>(gradient.target)[tile.item * gradient.stride + part * rows + row + e] =
-                        narrow<V>(sums[e]);
-            }
-        });
+        CX_UNROLL
+        for (int e = 0; e < 2; e++) {
+            if (row + e < rows)
+                write_row_sum<T>(gradient, tile.item * gradient.stride + part * rows + row + e, sums[e]);
+        }
     }
 
   private:

@@ -125,7 +125,7 @@ struct MultiplyingWarp {
                 if constexpr (is_narrow<V>)
                     *reinterpret_cast<uint32_t *>(place) = narrow_pair<V>({upper, lower});
                 else
-                    *reinterpret_cast<Run<Sum, 2> *>(place) = {{upper, lower}};
+                    store_run<2>(reinterpret_cast<Sum *>(place), {{upper, lower}});
             }
             show_to_copy_engine();
             sync_warp();
@@ -154,9 +154,8 @@ struct MultiplyingWarp {
                 CX_UNROLL
                 for (int e = 0; e < part_rows / 2; e += 2) {
                     if (part == first)
-                        *reinterpret_cast<Run<Sum, 2> *>(
-                            staged + ((e % 4 / 2 * 8 + lane / 4) * pitch + e / 4 * 8 + lane % 4 * 2)) = {
-                            {sums[part / 2 + e], sums[part / 2 + e + 1]}};
+                        store_run<2>(staged + ((e % 4 / 2 * 8 + lane / 4) * pitch + e / 4 * 8 + lane % 4 * 2),
+                                     {{sums[part / 2 + e], sums[part / 2 + e + 1]}});
                 }
             }
             sync_warp();
