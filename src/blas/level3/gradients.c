@@ -55,9 +55,7 @@ static void add_gradient_blocks(const cx_job *job, cx_tile_params *params, cx_gr
 
 bool cx_can_join_across(const cx_device *device, const cx_job *job, int64_t across, int64_t blocks) {
     _Static_assert((int)CX_MAX_CLUSTER <= CX_BAND, "a cluster's tiles must be neighbours");
-    /* The larger the clusters, the more multiprocessors are left over from their groups. */
-    return across <= (job->has_clusters ? CX_MAX_CLUSTER : 1) &&
-           (across <= 2 || blocks + 4 * across <= device->multiprocessors);
+    return across <= (job->has_clusters ? CX_MAX_CLUSTER : 1) && cx_clusters_fit(device, across, blocks, 1);
 }
 
 cx_temporary cx_begin_tiles_gradient(const cx_call *call, const cx_job *job, cx_tile_shape shape,
@@ -66,7 +64,7 @@ cx_temporary cx_begin_tiles_gradient(const cx_call *call, const cx_job *job, cx_
     params->tile_blocks = grid->blocks;
     if (cx_has_brief_gradient(job) && shape.warp_rows == CX_WARP_ROWS && shape.warp_columns == CX_WARP_COLUMNS)
         add_gradient_blocks(job, params, grid);
-    if (!cx_sums_c(job) || params->splits.value > 1 || shape.feed == CX_SHIFTING)
+    if (!cx_tiles_sum_c(job, shape.feed) || params->splits.value > 1)
         return (cx_temporary){0};
     if (!cx_can_join_across(&call->queue.context->device, job, across, grid->blocks)) {
         cx_call rest = *call;

@@ -58,6 +58,16 @@ static inline bool cx_sums_c(const cx_job *job) {
     return job->gradient && job->gradient->role == CX_SUMS_OF_D;
 }
 
+static inline bool cx_tiles_sum_c(const cx_job *job, cx_feed feed) {
+    return cx_sums_c(job) && feed != CX_SHIFTING;
+}
+
+/* Whether clusters of this size let all the blocks run at once, `resident` to a multiprocessor. Clusters lie within
+ * groups of multiprocessors, and the larger they are, the more of each group is left over. */
+static inline bool cx_clusters_fit(const cx_device *device, int64_t size, int64_t blocks, int resident) {
+    return size <= 2 || blocks <= (device->multiprocessors - 4 * size) * resident;
+}
+
 /* Whether a launch of the tile kernel, with so many of its blocks across c, can sum c's rows with no second kernel. */
 bool cx_can_join_across(const cx_device *device, const cx_job *job, int64_t across, int64_t blocks);
 

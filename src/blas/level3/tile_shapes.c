@@ -101,13 +101,9 @@ static float clocks_for(const setting *given, division tile) {
 static division with_splits(const setting *given, division tile, int64_t splits) {
     tile.splits = (int)cx_min(splits, given->job->product.k * given->job->input_bytes / CX_PANEL_LINE_BYTES);
     tile.blocks *= tile.splits;
-    /* Clusters lie within groups of multiprocessors, so larger ones than pairs cannot fill the GPU. */
-    const int64_t slots =
-        (int64_t)given->device->multiprocessors * (tile.blocks > given->device->multiprocessors ? 2 : 1);
-    tile.in_cluster =
-        given->job->has_clusters &&
-        tile.splits <=
-            (tile.blocks <= slots * 9 / 10 ? CX_MAX_CLUSTER / 2 + (slots > given->device->multiprocessors) : 2);
+    const bool is_crowded = tile.blocks > given->device->multiprocessors;
+    tile.in_cluster = given->job->has_clusters && tile.splits <= CX_MAX_CLUSTER / 2 + is_crowded &&
+                      cx_clusters_fit(given->device, tile.splits, tile.blocks, 1 + is_crowded);
     return tile;
 }
 
@@ -299,7 +295,7 @@ cx_tile_shape cx_shape_tiles(const cx_device *device, const cx_job *job, cx_feed
                      .in_doubles = job->arithmetic == CX_FLOATS_AS_DOUBLES || job->arithmetic == CX_DOUBLES ||
                                    job->arithmetic >= CX_COMPLEX_FLOATS_AS_DOUBLES,
                      .is_complex = job->arithmetic >= CX_COMPLEX_INT8S,
-                     .sums_c = cx_sums_c(job) && best_feed != CX_SHIFTING,
+                     .sums_c = cx_tiles_sum_c(job, best_feed),
                      .are_brief = product->batch > device->multiprocessors &&
                                   cx_max(cx_max(product->m, product->n), product->k) <= LARGEST_SIDE};
     given.held_bytes = given.in_doubles ? (int)sizeof(double) << given.is_complex : job->sum_bytes;
