@@ -33,16 +33,15 @@ cx_vectors cx_vector_in_place(const cx_problem *problem) {
 
 cublasStatus_t cx_run_update(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type, bool reads_both,
                              cx_update_params *params) {
-    const cx_sweep_shape shape =
+    const cx_update_shape shape =
         cx_shape_update(&call->queue.context->device, cx_size_of(type), reads_both, &params->vectors);
     return cx_launch(&call->queue, kernel(type, shape.packed), params, shape.blocks);
 }
 
 static const void *shape_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,
                                    cx_reduce_params *params) {
-    const cx_sweep_shape shape = cx_shape_reduction(&call->queue.context->device, cx_size_of(type), &params->vectors);
-    params->exchange = (cx_exchange){.workers = shape.blocks, .splits = shape.blocks, .holds_successor = shape.is_long};
-    return kernel(type, shape.packed);
+    return kernel(
+        type, cx_shape_reduction(&call->queue.context->device, cx_size_of(type), &params->vectors, &params->exchange));
 }
 
 cublasStatus_t cx_queue_reduction(const cx_call *call, cx_kernel_choice *kernel, cudaDataType type,

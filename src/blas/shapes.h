@@ -35,13 +35,12 @@ static inline int cx_size_log2(size_t bytes) {
 typedef struct {
     bool packed;
     uint32_t blocks;
-    bool is_long; /* a reduction whose successor runs faster if it does not start early */
-} cx_sweep_shape;
+} cx_update_shape;
 
 /* These take `vectors` with one element to a pack, and NULL for a vector that is not used, and pack them if they can.
- */
-cx_sweep_shape cx_shape_update(const cx_device *device, size_t element_bytes, bool reads_both, cx_vectors *vectors);
-cx_sweep_shape cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors);
+ * The second returns whether it could. */
+cx_update_shape cx_shape_update(const cx_device *device, size_t element_bytes, bool reads_both, cx_vectors *vectors);
+bool cx_shape_reduction(const cx_device *device, size_t element_bytes, cx_vectors *vectors, cx_exchange *exchange);
 
 /* These read A, m, n and lda in `params`, fill in the shape, and return whether the kernel is the packed one. */
 bool cx_shape_gemv_n(const cx_device *device, size_t element_bytes, cx_gemv_params *params);
