@@ -72,9 +72,9 @@ static cublasStatus_t layer(cublasHandle_t own) {
     SERVED(cublasLtMatmulDescSetAttribute)(matmul, CUBLASLT_MATMUL_DESC_##attribute, &(type){value}, sizeof(type))
 
 static cublasStatus_t bias_gradient(cublasHandle_t own) {
-    enum { MASK_BYTES = 16 };
+    enum { MASK_LD = 128, MASK_BYTES = COLUMNS * MASK_LD / 8 };
     float *const d = output + ORDER;
-    void *const mask = memset(ones + ONES - COLUMNS * MASK_BYTES / sizeof *ones, 0xFF, (size_t)COLUMNS * MASK_BYTES);
+    void *const mask = memset((char *)(ones + ONES) - MASK_BYTES, 0xFF, MASK_BYTES);
     cublasLtMatmulDescOpaque_t matmul;
     cublasLtMatrixLayoutOpaque_t square, wide;
     assert_ok(SERVED(cublasLtMatmulDescInit_internal)(&matmul, sizeof matmul, CUBLAS_COMPUTE_32F, CUDA_R_32F));
@@ -83,7 +83,7 @@ static cublasStatus_t bias_gradient(cublasHandle_t own) {
     assert_ok(SET_ON(&matmul, EPILOGUE, uint32_t, CUBLASLT_EPILOGUE_DRELU_BGRAD));
     assert_ok(SET_ON(&matmul, BIAS_POINTER, void *, output));
     assert_ok(SET_ON(&matmul, EPILOGUE_AUX_POINTER, void *, mask));
-    assert_ok(SET_ON(&matmul, EPILOGUE_AUX_LD, int64_t, INT64_C(8) * MASK_BYTES));
+    assert_ok(SET_ON(&matmul, EPILOGUE_AUX_LD, int64_t, MASK_LD));
     return SERVED(cublasLtMatmul)((cublasLtHandle_t)own, &matmul, &one, ones, &square, ones, &wide, &zero, d, &wide, d,
                                   &wide, NULL, NULL, 0, NULL);
 }
