@@ -73,7 +73,7 @@ static cublasStatus_t call_ex(const contestant *library, const workload *work, c
     case DOT: return call->cublasDotEx(library->handle, m, a->x, type, inc, a->y, type, inc, a->result, type, wide);
     case NRM2: return call->cublasNrm2Ex(library->handle, m, a->x, type, inc, a->result, type, wide);
     default:
-        return CUBLASX_IS_FP8(type) ? call_lt(library, a->alpha, a->A, a->x, a->beta, a->y, NULL, NULL)
+        return CUBLASX_IS_FP8(type) ? call_lt(library, a->alpha, a->A, a->x, a->beta, a->y, nullptr, nullptr)
                                     : call_narrow_gemv(library, work, a);
     }
 }
@@ -103,7 +103,7 @@ static void call_routine(const contestant *library, const workload *work, argume
     const cudaDataType type = work->what.type;
     const bool has_no_name = CUBLASX_IS_FP8(type) || (CUBLASX_IS_16BIT(type) && is_gemv(a.op));
     const cublasStatus_t status = library->by_x_api || (library->is_ours && has_no_name) ? call_x(library, work, &a)
-                                  : CUBLASX_IS_NARROW(type)                              ? call_ex(library, work, &a)
+                                  : CUBLASX_IS_NARROW(type) ? call_ex(library, work, &a)
                                                             : call_typed(library, work, &a);
     require(library, work, status);
 }

@@ -52,9 +52,10 @@ family family_of(const bench_case *what) {
 }
 
 static int index_of(const char *word, const char *const *names, int count) {
-    while (--count >= 0 && strcasecmp(word, names[count]) != 0)
-        continue;
-    return count;
+    int index = count - 1;
+    while (index >= 0 && strcasecmp(word, names[index]) != 0)
+        index--;
+    return index;
 }
 
 static bool refuse(char problem[CASE_TEXT_BYTES], const char *word, const char *complaint) {
@@ -63,7 +64,7 @@ static bool refuse(char problem[CASE_TEXT_BYTES], const char *word, const char *
 }
 
 static bool read_integer(const char *word, long low, long high, int *value) {
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     const long read = strtol(word, &end, 10);
     *value = (int)read;
@@ -129,20 +130,21 @@ static bool read_option(const char *option, bench_case *parsed) {
 /* NULL if the operation takes the type. */
 static const char *complaint_about_type(const bench_case *what) {
     if (what->op == LANCZOS)
-        return what->type == CUDA_R_32F || what->type == CUDA_R_64F ? NULL : "is not s or d, the types of lanczos";
+        return what->type == CUDA_R_32F || what->type == CUDA_R_64F ? nullptr : "is not s or d, the types of lanczos";
     if (what->op == OF_TABLE)
-        return has_typed_name(what->routine, what->type) ? NULL : "is not a type for which cuBLAS names this routine";
+        return has_typed_name(what->routine, what->type) ? nullptr
+                                                         : "is not a type for which cuBLAS names this routine";
     if (what->group == REST)
-        return CUBLASX_IS_WIDE(what->type) ? NULL : "is not s, d, c or z, the types of geam and trsm";
+        return CUBLASX_IS_WIDE(what->type) ? nullptr : "is not s, d, c or z, the types of geam and trsm";
     if (what->group == LAYER)
         return CUBLASX_IS_ELEMENT(what->type) && !CUBLASX_IS_COMPLEX(what->type)
-                   ? NULL
+                   ? nullptr
                    : "is not a real float, as an epilogue needs";
     if (is_on_matrices(what))
         return CUBLASX_IS_WIDE(what->type) || CUBLASX_IS_16BIT(what->type) || what->type == CUDA_R_8I
-                   ? NULL
+                   ? nullptr
                    : "is not s, d, c, z, h, b or i8, the types of gemm and of batches";
-    return CUBLASX_IS_ELEMENT(what->type) ? NULL : "is a type that only gemm takes";
+    return CUBLASX_IS_ELEMENT(what->type) ? nullptr : "is a type that only gemm takes";
 }
 
 static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
@@ -171,8 +173,8 @@ static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, cha
     if (!read_integer(fields[4], has_k, has_k ? INT_MAX - LARGEST_OPTION : 0, &parsed->k))
         return refuse(problem, fields[4],
                       has_k ? "is not a size k from 1 to 2146435071" : "stands for k, which must be 0 here");
-    char *rest = NULL;
-    for (const char *option = strtok_r(fields[5], ",", &rest); option; option = strtok_r(NULL, ",", &rest)) {
+    char *rest = nullptr;
+    for (const char *option = strtok_r(fields[5], ",", &rest); option; option = strtok_r(nullptr, ",", &rest)) {
         if (!read_option(option, parsed))
             return refuse(problem, option, "is not an option of this operation; --help lists them");
     }
@@ -191,15 +193,15 @@ static bool read_fields(char *const fields[FIELD_COUNT], bench_case *parsed, cha
 
 bool parse_case(const char *text, bench_case *parsed, char problem[CASE_TEXT_BYTES]) {
     static const char spaces[] = " \t\r\n";
-    char *copy = strdup(text), *rest = NULL, empty[] = "", zero[] = "0", none[] = "-";
+    char *copy = strdup(text), *rest = nullptr, empty[] = "", zero[] = "0", none[] = "-";
     if (!copy)
         return refuse(problem, text, "does not fit in memory");
     char *fields[FIELD_COUNT] = {empty, empty, empty, zero, zero, none};
     char *word = strtok_r(copy, spaces, &rest);
     const bool is_tsv_row = word && index_of(word, family_names, FAMILY_COUNT) >= 0 && strchr(text, '\t');
     if (is_tsv_row)
-        word = strtok_r(NULL, spaces, &rest);
-    for (int field = 0; word && field < FIELD_COUNT; field++, word = strtok_r(NULL, spaces, &rest))
+        word = strtok_r(nullptr, spaces, &rest);
+    for (int field = 0; word && field < FIELD_COUNT; field++, word = strtok_r(nullptr, spaces, &rest))
         fields[field] = word;
     const bool good = read_fields(fields, parsed, problem) &&
                       (!word || is_tsv_row || refuse(problem, word, "is one field too many; join options with commas"));

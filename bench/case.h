@@ -2,8 +2,6 @@
 #ifndef CUBLASX_BENCH_CASE_H
 #define CUBLASX_BENCH_CASE_H
 
-#include <stdbool.h>
-
 #include "blas_calls.h"
 #include "numbers.h"
 

@@ -5,15 +5,14 @@
 #include "fail.h"
 #include "libraries.h"
 
-static cublasx_function from_resolver(void *unused, const char *name) {
-    (void)unused;
+static cublasx_function from_resolver(void *, const char *name) {
     return cublasx_resolve(name, 13);
 }
 
 void open_ours(contestant *ours, interface way_in) {
     *ours = (contestant){.name = "cublasx", .is_ours = true, .by_x_api = way_in == BY_X_API};
     if (way_in != BY_FACADE) {
-        cx_fill_functions(&ours->call, from_resolver, NULL);
+        cx_fill_functions(&ours->call, from_resolver, nullptr);
         return;
     }
     void *facade = open_installed("cublasx/libcublas.so.13");
@@ -29,8 +28,8 @@ static bool is_nvidias(void *library, Dl_info *where) {
 }
 
 bool open_cublas(contestant *cublas, const char *path) {
-    const char *const usual[] = {"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so", NULL},
-                      *const given[] = {path, NULL};
+    const char *const usual[] = {"libcublas.so.13", "libcublas.so.12", "/usr/local/cuda/lib64/libcublas.so", nullptr},
+                      *const given[] = {path, nullptr};
 #ifdef CUBLASX_EMULATOR
     if (!path)
         return false;

@@ -2,8 +2,6 @@
 #ifndef CUBLASX_BENCH_CONTESTANT_H
 #define CUBLASX_BENCH_CONTESTANT_H
 
-#include <stdbool.h>
-
 #include "vendor/functions.h"
 
 typedef enum { BY_NAMES, BY_X_API, BY_FACADE } interface;

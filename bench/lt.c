@@ -6,7 +6,7 @@
 #include "matrices.h"
 
 #define LT(name)                                                                                                       \
-    ((__typeof__(name) *)(library->library ? function_in(library->library, #name) : cublasx_resolve(#name, 13)))
+    ((typeof(name) *)(library->library ? function_in(library->library, #name) : cublasx_resolve(#name, 13)))
 #define SET(kind, descriptor, attribute, type, value)                                                                  \
     LT(cublasLt##kind##SetAttribute)(descriptor, attribute, &(type){value}, sizeof(type))
 
@@ -18,8 +18,8 @@ static struct lt_plan {
     cublasLtMatmulDescOpaque_t product;
     cublasLtMatrixLayoutOpaque_t layouts[OPERAND_Y + 1];
     cublasLtMatmulHeuristicResult_t choice;
-    __typeof__(cublasLtMatmul) *matmul;
-    __typeof__(cublasLtMatmulDescSetAttribute) *set;
+    typeof(cublasLtMatmul) *matmul;
+    typeof(cublasLtMatmulDescSetAttribute) *set;
     cublasx_plan *own; /* with --api x, for what a plan can do */
 } plans[2];
 
@@ -62,7 +62,7 @@ static bool describe_product(const contestant *library, const workload *work, cu
            !SET_PRODUCT(POINTER_MODE, int32_t, what->device_scalars) &&
            !SET_PRODUCT(EPILOGUE, uint32_t, epilogues[what->epilogue]) &&
            !SET_PRODUCT(FAST_ACCUM, int8_t, what->fast_sums) &&
-           !SET_PRODUCT(BIAS_POINTER, void *, what->epilogue ? operand_address(work, OPERAND_Z, 0) : NULL) &&
+           !SET_PRODUCT(BIAS_POINTER, void *, what->epilogue ? operand_address(work, OPERAND_Z, 0) : nullptr) &&
            (!has_aux(what->epilogue) || (!SET_PRODUCT(EPILOGUE_AUX_LD, int64_t, aux_ld) &&
                                          !SET_PRODUCT(EPILOGUE_AUX_BATCH_STRIDE, int64_t, aux_ld * what->n)));
 }

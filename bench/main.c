@@ -9,8 +9,8 @@
 
 enum { OURS, CUBLAS };
 
-static void require_gpu(void) {
-    cublasHandle_t handle = NULL;
+static void require_gpu() {
+    cublasHandle_t handle = nullptr;
     if (cublasx_set_backend(CUBLASX_BACKEND_NATIVE) || cublasx_create(&handle))
         errx(EXIT_CANNOT_RUN, "nothing can be timed: %s", cublasx_last_error());
     cublasx_destroy(handle);
@@ -76,14 +76,14 @@ static int run_cases(const options *given, const contestant *const *libraries, m
 static int run_benchmark(const options *given) {
     require_gpu();
     /* Opened now to fail early, and emptied only when there are results to replace what it holds. */
-    FILE *tsv = given->tsv_path ? fopen(given->tsv_path, "a") : NULL;
+    FILE *tsv = given->tsv_path ? fopen(given->tsv_path, "a") : nullptr;
     if (given->tsv_path && !tsv)
         err(EXIT_USAGE, "%s", given->tsv_path);
 
-    cudaStream_t stream = NULL;
+    cudaStream_t stream = nullptr;
     CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     static contestant ours, cublas;
-    const contestant *const libraries[] = {&ours, open_cublas(&cublas, given->cublas_path) ? &cublas : NULL};
+    const contestant *const libraries[] = {&ours, open_cublas(&cublas, given->cublas_path) ? &cublas : nullptr};
     open_ours(&ours, given->way_in);
     start_contestant(&ours, stream);
     if (libraries[CUBLAS])

@@ -113,8 +113,8 @@ cublasStatus_t call_on_matrices(const contestant *library, const workload *work,
                                 C.stride};
     if (what->group == LAYER)
         return call_lt(library, a.alpha, a.A, a.B, a.beta, a.C,
-                       what->epilogue ? operand_address(work, OPERAND_Z, set) : NULL,
-                       has_aux(what->epilogue) ? operand_address(work, OPERAND_AUX, set) : NULL);
+                       what->epilogue ? operand_address(work, OPERAND_Z, set) : nullptr,
+                       has_aux(what->epilogue) ? operand_address(work, OPERAND_AUX, set) : nullptr);
     if (is_trsm(what->op))
         return call_trsm(library, what, &a);
     if (what->op <= GEMM_TT)
@@ -159,7 +159,7 @@ reference matrix_element(const workload *work, int64_t index) {
     const int64_t row = index % size.m, column = index / size.m % size.n, item = index / size.m / size.n;
     const view A = view_of(work, OPERAND_A, item), B = view_of(work, OPERAND_X, item),
                C = view_of(work, OPERAND_Y, item);
-    reference sum = {0};
+    reference sum = {};
     for (int64_t l = 0; l < size.k; l++)
         add_term(&sum, value_at(&A, row, l), value_at(&B, l, column));
     if (!size.k)
@@ -176,7 +176,7 @@ reference matrix_element(const workload *work, int64_t index) {
 reference gradient_element(const workload *work, int64_t index, const number *row_of_y) {
     const epilogue_kind epilogue = work->what.epilogue;
     const view A = view_of(work, OPERAND_A, 0), B = view_of(work, OPERAND_X, 0);
-    reference sum = {0};
+    reference sum = {};
     for (int64_t l = 0; l < (epilogue < BGRADA ? work->what.n : work->what.k); l++)
         add_term(&sum, 1,
                  epilogue < BGRADA    ? row_of_y[l]

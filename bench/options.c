@@ -46,7 +46,7 @@ static int choose(const char *option, const char *value, const char *first, cons
 }
 
 static uint32_t whole_number(const char *option, const char *value) {
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     const long long read = strtoll(value, &end, 10);
     if (end == value || *end || errno || read < 0 || read > UINT32_MAX)
@@ -55,7 +55,7 @@ static uint32_t whole_number(const char *option, const char *value) {
 }
 
 static void add_case_from_words(suite *list, char **words, int count) {
-    char *text = NULL, problem[CASE_TEXT_BYTES];
+    char *text = nullptr, problem[CASE_TEXT_BYTES];
     size_t length = 0;
     FILE *joined = allocated(open_memstream(&text, &length));
     for (int i = 0; i < count; i++)
@@ -70,20 +70,20 @@ static void add_case_from_words(suite *list, char **words, int count) {
 }
 
 options read_options(int argc, char **argv) {
-    static const struct option known[] = {{"cases", required_argument, NULL, 'c'},
-                                          {"random", required_argument, NULL, 'r'},
-                                          {"mode", required_argument, NULL, 'm'},
-                                          {"api", required_argument, NULL, 'a'},
-                                          {"rotate", required_argument, NULL, 'o'},
-                                          {"cublas", required_argument, NULL, 'b'},
-                                          {"tsv", required_argument, NULL, 't'},
-                                          {"list", no_argument, NULL, 'l'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {{"cases", required_argument, nullptr, 'c'},
+                                          {"random", required_argument, nullptr, 'r'},
+                                          {"mode", required_argument, nullptr, 'm'},
+                                          {"api", required_argument, nullptr, 'a'},
+                                          {"rotate", required_argument, nullptr, 'o'},
+                                          {"cublas", required_argument, nullptr, 'b'},
+                                          {"tsv", required_argument, nullptr, 't'},
+                                          {"list", no_argument, nullptr, 'l'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {"version", no_argument, nullptr, 'v'},
+                                          {nullptr, 0, nullptr, 0}};
     options given = {.rotation_bytes = (size_t)512 << 20};
-    const char *seed = NULL;
-    for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    const char *seed = nullptr;
+    for (int option = 0; (option = getopt_long(argc, argv, "h", known, nullptr)) != -1;) {
         switch (option) {
         case 'c': add_cases_from_file(&given.list, optarg); break;
         case 'r': seed = optarg; break;

@@ -137,7 +137,7 @@ cublasStatus_t call_routine_of_table(const contestant *library, const workload *
     with.x = with.B = address(work, OPERAND_X, set);
     with.y = with.C = with.tau = address(work, OPERAND_Y, set);
     with.info = &info, with.pivots = integers;
-    with.infos = what->pointer_arrays ? integers + (size_t)what->m * (size_t)what->batch : NULL;
+    with.infos = what->pointer_arrays ? integers + (size_t)what->m * (size_t)what->batch : nullptr;
     return library->by_x_api ? call_x_routine(library->handle, what->routine, &with)
                              : call_typed_name(&library->call, library->handle, what->routine, &with);
 }

@@ -13,7 +13,7 @@ typedef struct {
     double seconds, host_mib, gpu_mib;
 } usage;
 
-static usage usage_now(void) {
+static usage usage_now() {
     size_t free_bytes = 0, total_bytes = 0;
     CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
     char line[128] = "";
@@ -21,7 +21,7 @@ static usage usage_now(void) {
     if (!status || !fgets(line, sizeof line, status))
         err(EXIT_CANNOT_RUN, "/proc/self/statm");
     fclose(status);
-    const double resident_bytes = strtod(line + strcspn(line, " "), NULL) * (double)sysconf(_SC_PAGESIZE);
+    const double resident_bytes = strtod(line + strcspn(line, " "), nullptr) * (double)sysconf(_SC_PAGESIZE);
     return (usage){seconds_now(), resident_bytes / 0x1p20, (double)(total_bytes - free_bytes) / 0x1p20};
 }
 
@@ -33,7 +33,7 @@ static void require(cublasStatus_t status) {
 /* Nanoseconds for a call that does next to nothing: the best of several runs. */
 static double time_calls(cublasx_function function) {
     enum { RUNS = 9, CALLS = 1000000 };
-    size_t (*volatile call)(void) = (size_t(*)(void))function;
+    size_t (*volatile call)() = (size_t (*)())function;
     double best = INFINITY;
     for (int run = 0; run < RUNS; run++) {
         const double start = seconds_now();
@@ -47,7 +47,7 @@ static double time_calls(cublasx_function function) {
 static void print_cost_of_jump(void *facade) {
     static const char name[] = "cublasGetCudartVersion";
     cublasx_function (*resolve)(const char *, int) =
-        (cublasx_function(*)(const char *, int))function_in(facade, "cublasx_resolve");
+        (cublasx_function (*)(const char *, int))function_in(facade, "cublasx_resolve");
     if (resolve)
         printf("a call through the facade, less a direct one: %.1f ns\n",
                time_calls(function_in(facade, name)) - time_calls(resolve(name, 13)));
@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     static float ones[N * N];
     for (size_t i = 0; i < (size_t)N * N; i++)
         ones[i] = 1;
-    float *A = NULL, dot = 0, norm = 0;
+    float *A = nullptr, dot = 0, norm = 0;
     CUDA(cudaMalloc((void **)&A, sizeof ones + N * sizeof *A));
     CUDA(cudaMemcpy(A, ones, sizeof ones, cudaMemcpyDefault));
     CUDA(cudaDeviceSynchronize());
@@ -75,11 +75,11 @@ int main(int argc, char **argv) {
     cx_fill_functions(&call, function_in, library);
     cublasHandle_t handles[1 + FURTHER_HANDLES];
     require(call.cublasCreate_v2(handles));
-    require(call.cublasSgemv_v2(*handles, CUBLAS_OP_N, N, N, &(float){1}, A, N, x, 1, &(float){0}, y, 1));
+    require(call.cublasSgemv_v2(*handles, CUBLAS_OP_N, N, N, &(float){1}, A, N, x, 1, &(float){}, y, 1));
     require(call.cublasSdot_v2(*handles, N, x, 1, y, 1, &dot));
     const double first_results = seconds_now();
 
-    require(call.cublasSgemv_v2(*handles, CUBLAS_OP_T, N, N, &(float){1}, A, N, x, 1, &(float){0}, y, 1));
+    require(call.cublasSgemv_v2(*handles, CUBLAS_OP_T, N, N, &(float){1}, A, N, x, 1, &(float){}, y, 1));
     require(call.cublasScopy_v2(*handles, N, x, 1, y, 1));
     require(call.cublasSaxpy_v2(*handles, N, &(float){1}, x, 1, y, 1));
     require(call.cublasSscal_v2(*handles, N, &(float){2}, y, 1));

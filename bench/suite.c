@@ -100,12 +100,12 @@ static void add_small_and_large(suite *list, cx_blas_id routine, cudaDataType ty
         bool applies;
         int side[2], k[2], batch[2];
     } sizes[] =
-        {{routine < CX_BLAS_gbmv, {1000, 16777216}, {0}, {0}},
-         {is_named(routine, "^tb"), {1000, 16384}, {8, 64}, {0}},
-         {is_named(routine, "bmv"), {1000, 1000000}, {8, 16}, {0}},
+        {{routine < CX_BLAS_gbmv, {1000, 16777216}, {}, {}},
+         {is_named(routine, "^tb"), {1000, 16384}, {8, 64}, {}},
+         {is_named(routine, "bmv"), {1000, 1000000}, {8, 16}, {}},
          {routine_takes(routine, "batch"), {8, routine == CX_BLAS_matinv_batched ? 32 : 64}, {1, 16}, {10000, 1000}},
-         {routine >= CX_BLAS_symm && routine <= CX_BLAS_trmm, {128, 2048}, {128, 2048}, {0}},
-         {true, {256, 4096}, {0}, {0}}},
+         {routine >= CX_BLAS_symm && routine <= CX_BLAS_trmm, {128, 2048}, {128, 2048}, {}},
+         {true, {256, 4096}, {}, {}}},
       *size = sizes;
     while (!size->applies)
         size++;
@@ -152,7 +152,7 @@ void add_builtin_cases(suite *list) {
 static char *content_of(char *line) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     line += strstr(line, byte_order_mark) == line ? strlen(byte_order_mark) : 0;
-    line[strcspn(line, "#")] = '\0';
+    *strchrnul(line, '#') = '\0';
     return line + strspn(line, " \t\r\n");
 }
 
@@ -166,7 +166,7 @@ void add_cases_from_file(suite *list, const char *path) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
     if (!file)
         err(EXIT_USAGE, "%s", path);
-    char *line = NULL, problem[CASE_TEXT_BYTES];
+    char *line = nullptr, problem[CASE_TEXT_BYTES];
     size_t room = 0, bad_lines = 0;
     const size_t before = list->count;
     ssize_t length = 0;

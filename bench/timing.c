@@ -15,8 +15,8 @@ static const double run_seconds = 0.003;
 static const double longest_run_seconds = 0.05;
 
 static double time_graph(const contestant *library, workload *work, int calls) {
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t instance = NULL;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t instance = nullptr;
     CUDA(cudaStreamBeginCapture(library->stream, cudaStreamCaptureModeGlobal));
     for (int call = 0; call < calls; call++)
         call_once(library, work);
@@ -76,7 +76,7 @@ void time_case(const contestant *const *libraries, int count, workload *work, ti
 }
 
 double measure_copy_rate(size_t bytes, cudaStream_t stream) {
-    char *memory = NULL;
+    char *memory = nullptr;
     double runs[RUNS];
     CUDA(cudaMalloc((void **)&memory, 2 * bytes));
     for (int run = 0; run < RUNS; run++) {

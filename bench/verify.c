@@ -23,7 +23,7 @@ static bool agrees(const contestant *library, cudaDataType type, int64_t index, 
 
 static reference gemv_element(const workload *work, const operand_sets *x, bool plain, int64_t index) {
     const operand_sets *A = &work->operands[OPERAND_A];
-    reference sum = {0};
+    reference sum = {};
     for (int64_t k = 0; k < x->length; k++)
         add_term(&sum, first_value(A, plain ? index + k * work->lda : k + index * work->lda), first_value(x, k));
     return sum;
@@ -40,7 +40,7 @@ static reference output_element(const contestant *library, const workload *work,
     }
     const operand_sets *x = &work->operands[input_of(library, work)], *y = &work->operands[OPERAND_Y];
     const operation op = work->what.op;
-    reference sum = {0};
+    reference sum = {};
     if (is_gemv(op)) {
         sum = gemv_element(work, x, op == GEMV_N, index);
         sum.value *= work->alpha;
@@ -77,7 +77,7 @@ static bool gradient_is_right(const contestant *library, const workload *work) {
     bool right = true;
     for (int64_t window = 0; window < WINDOWS && right; window++) {
         const int64_t index = (bias->length - 1) * window / (WINDOWS - 1);
-        number *row = what->epilogue < BGRADA ? download_every(work, OPERAND_Y, index, what->n, what->m) : NULL;
+        number *row = what->epilogue < BGRADA ? download_every(work, OPERAND_Y, index, what->n, what->m) : nullptr;
         reference sum = gradient_element(work, index, row);
         sum.squares *= what->tf32 ? 64 * 64 : 1;
         right = agrees(library, bias->type, index, got[index], sum);
@@ -111,10 +111,10 @@ static bool vector_is_right(const contestant *library, const workload *work) {
 /* The inputs repeat, so one period's terms give the whole sum. */
 static bool reduction_is_right(const contestant *library, workload *work) {
     const operand_sets *x = &work->operands[OPERAND_X], *y = work->what.op == DOT ? &work->operands[OPERAND_Y] : x;
-    reference sum = {0};
+    reference sum = {};
     for (int64_t i = 0; i < x->length && i < PATTERN_LENGTH; i++) {
         const int64_t repeats = (x->length - 1 - i) / PATTERN_LENGTH + 1;
-        reference term = {0};
+        reference term = {};
         add_term(&term, conj(first_value(x, i)), first_value(y, i));
         sum.value += (double)repeats * term.value;
         sum.squares += (double)repeats * (double)repeats * term.squares;
@@ -130,7 +130,7 @@ static bool reduction_is_right(const contestant *library, workload *work) {
 static number *lanczos_reference(workload *work) {
     const operand_sets *x = &work->operands[OPERAND_X], *z = &work->operands[OPERAND_Z];
     number *expected = allocated(malloc((size_t)x->length * sizeof *expected));
-    reference projection = {0}, squares = {0};
+    reference projection = {}, squares = {};
     for (int64_t i = 0; i < x->length; i++) {
         const number product = (number)gemv_element(work, x, false, i).value;
         expected[i] = product - LANCZOS_BETA * first_value(z, i);
@@ -180,7 +180,7 @@ static void take_samples(workload *work, number samples[SAMPLES]) {
     memset(samples, 0, SAMPLES * sizeof *samples);
     for (int end = 0; end < 2 * OPERAND_Z; end++, samples += END_LENGTH) {
         const int64_t length = work->operands[end / 2].length, count = length < END_LENGTH ? length : END_LENGTH;
-        number *got = count ? download(work, end / 2, end % 2 * (length - count), count) : NULL;
+        number *got = count ? download(work, end / 2, end % 2 * (length - count), count) : nullptr;
         for (int64_t i = 0; i < count; i++)
             samples[i] = got[i];
         free(got);
@@ -211,7 +211,7 @@ static bool libraries_agree(const contestant *library, workload *work) {
 }
 
 bool gives_right_result(const contestant *library, workload *work) {
-    number *lanczos = work->what.op == LANCZOS ? lanczos_reference(work) : NULL;
+    number *lanczos = work->what.op == LANCZOS ? lanczos_reference(work) : nullptr;
     store_number(work->result_type, work->on_host.result, NAN);
     CUDA(cudaMemcpy(work->on_device, &work->on_host, sizeof work->on_host, cudaMemcpyDefault));
     refill(work);

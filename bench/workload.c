@@ -115,7 +115,7 @@ static bool reserve_arena(workload *work, double bytes) {
     static double arena_bytes;
     if (bytes > arena_bytes) {
         CUDA(cudaFree(arena));
-        arena = NULL;
+        arena = nullptr;
         arena_bytes = bytes < 0x1p50 && cudaMalloc((void **)&arena, (size_t)bytes) == cudaSuccess ? bytes : 0;
     }
     work->arena = arena;
@@ -127,7 +127,7 @@ static bool list_addresses(workload *work) {
     const int64_t batch = work->what.batch, count = (OPERAND_Y + 1) * work->sets * batch;
     const size_t bytes = (size_t)count * sizeof(void *);
     CUDA(cudaFree(on_device));
-    on_device = NULL;
+    on_device = nullptr;
     if (cudaMalloc((void **)&on_device, bytes) != cudaSuccess)
         return false;
     void **addresses = allocated(malloc(bytes));
@@ -186,8 +186,8 @@ double bytes_moved(const workload *work) {
         return routine_bytes_moved(work);
     if (is_on_matrices(&work->what))
         return matrix_bytes_moved(work);
-    static const int vector_passes[OPERATION_COUNT] = {
-        [AXPY] = 3, [SCAL] = 2, [COPY] = 2, [DOT] = 2, [NRM2] = 1, [LANCZOS] = 15};
+    static const int vector_passes[OPERATION_COUNT] = {[AXPY] = 3, [SCAL] = 2, [COPY] = 2,
+                                                       [DOT] = 2,  [NRM2] = 1, [LANCZOS] = 15};
     const bench_case *what = &work->what;
     const double m = what->m, n = what->op == LANCZOS ? m : what->n;
     const double vectors =

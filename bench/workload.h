@@ -21,9 +21,9 @@ enum { OPERAND_A, OPERAND_X, OPERAND_Y, OPERAND_Z, OPERAND_AUX, OPERAND_COUNT };
 enum { PATTERN_LENGTH = 100003, ROTATION_SCALARS = 4 };
 
 typedef struct {
-    _Alignas(16) unsigned char alpha[16], beta[16], result[16];
-    _Alignas(16) unsigned char minus_projection[16], reciprocal_norm[16]; /* for cuBLAS's Lanczos step with `dev` */
-    _Alignas(16) unsigned char rotation[ROTATION_SCALARS][16], param[5 * sizeof(double)];
+    alignas(16) unsigned char alpha[16], beta[16], result[16];
+    alignas(16) unsigned char minus_projection[16], reciprocal_norm[16]; /* for cuBLAS's Lanczos step with `dev` */
+    alignas(16) unsigned char rotation[ROTATION_SCALARS][16], param[5 * sizeof(double)];
 } scalars;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 } workload;
 
 /* The weight of the previous vector in the Lanczos step. */
-#define LANCZOS_BETA 0.5
+constexpr double LANCZOS_BETA = 0.5;
 
 /* False if the operands do not fit in the GPU's memory. Only the latest workload is valid. */
 bool prepare_workload(workload *work, const bench_case *what, size_t rotation_bytes);

@@ -1,13 +1,21 @@
 # Languages, warnings and output folders, and the two targets through which everything reaches CUDA:
 # cublasx_cuda_headers, and cublasx_cuda_runtime, which is the static runtime or what tests put in its place.
 
-set(CMAKE_C_STANDARD 11)
+# Cross compilers come later than native ones, and 15 has all of C23 that we use.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "cublasx needs GCC 16, and ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}; set CC")
+elseif(CMAKE_C_COMPILER_ID STREQUAL MSVC)
+  message(FATAL_ERROR "cublasx needs C23; set CC to Visual Studio's clang-cl, and leave MSVC to nvcc")
+endif()
+
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 20) # the newest that nvcc has
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
@@ -30,6 +38,8 @@ elseif(CUBLASX_DEVICE STREQUAL emulator)
   enable_language(CXX)
   find_package(CUDAToolkit 12.8 REQUIRED)
   add_compile_definitions(CUBLASX_EMULATOR)
+  # With a stack for each emulated thread, this check of AddressSanitizer's would triple the time that tests take.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=asan-use-after-return=0>)
   target_link_libraries(cublasx_cuda_runtime INTERFACE cublasx_emulator)
 elseif(NOT CUBLASX_DEVICE STREQUAL none)
   message(FATAL_ERROR "CUBLASX_DEVICE is \"${CUBLASX_DEVICE}\"; use gpu, emulator or none")
@@ -52,9 +62,9 @@ else()
   add_link_options(LINKER:--as-needed)
 endif()
 if(MSVC)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:/W3;/experimental:c11atomics;/Zc:preprocessor>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:/W3>")
 else()
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
-    "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wstrict-prototypes;-Wmissing-prototypes>")
+    "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wmissing-prototypes>")
 endif()

@@ -44,11 +44,11 @@ static cublasStatus_t solve(cublasHandle_t handle, int n, const double *A, doubl
 int main(int argc, char **argv) {
     const size_t n = read_points(argc, argv), vector_bytes = n * sizeof(double);
 
-    cublasHandle_t handle = NULL;
+    cublasHandle_t handle = nullptr;
     int cublas_version = 0;
-    require(cublasx_get_handle(&handle) || cublasx_get_cublas(&cublas_version, NULL), cublasx_last_error());
+    require(cublasx_get_handle(&handle) || cublasx_get_cublas(&cublas_version, nullptr), cublasx_last_error());
 
-    double *host = malloc((n + 2) * vector_bytes), *A = NULL;
+    double *host = malloc((n + 2) * vector_bytes), *A = nullptr;
     require(!host, "out of memory");
     double *host_b = host + n * n, *host_x = host_b + n;
     fill_regression(n, 0, n, host, host_b);
@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
 
     int steps = 0;
     for (int run = 0; run < 2; run++) { /* the first run also loads the kernels */
-        require_cuda(cudaMemsetAsync(x, 0, vector_bytes, NULL));
+        require_cuda(cudaMemsetAsync(x, 0, vector_bytes, nullptr));
         require_cuda(cudaMemcpy(r, host_b, vector_bytes, cudaMemcpyHostToDevice));
         const double start = seconds_now();
         require(solve(handle, (int)n, A, x, r, p, Ap, &steps) != CUBLAS_STATUS_SUCCESS, "the solver failed");

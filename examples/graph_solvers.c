@@ -20,8 +20,8 @@ static void make_problem(size_t n, double *A, double *b) {
 
 /* Ends the capture and runs the graph. Returns the microseconds per step of a second run, which has no setting up. */
 static double run_captured(cudaStream_t stream) {
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t instance = NULL;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t instance = nullptr;
     require_cuda(cudaStreamEndCapture(stream, &graph));
     require_cuda(cudaGraphInstantiate(&instance, graph, 0));
     double seconds = 0;
@@ -51,14 +51,14 @@ static double largest_eigenvalue(const double *alpha, const double *beta, double
 
 int main(int argc, char **argv) {
     const size_t n = read_points(argc, argv), vector_bytes = n * sizeof(double);
-    cublasHandle_t handle = NULL;
-    cudaStream_t stream = NULL;
+    cublasHandle_t handle = nullptr;
+    cudaStream_t stream = nullptr;
     require(cublasx_get_handle(&handle) != CUBLAS_STATUS_SUCCESS, cublasx_last_error());
     require_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     require(cublasx_set_stream(handle, stream) || cublasx_set_pointer_mode(handle, CUBLAS_POINTER_MODE_DEVICE),
             cublasx_last_error());
 
-    double *host = malloc((n + 2) * vector_bytes), *A = NULL, tridiagonal[2 * STEPS + 1];
+    double *host = malloc((n + 2) * vector_bytes), *A = nullptr, tridiagonal[2 * STEPS + 1];
     require(!host, "out of memory");
     double *host_b = host + n * n, *host_x = host_b + n;
     make_problem(n, host, host_b);

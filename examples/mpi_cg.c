@@ -56,7 +56,7 @@ static double dot(cublasHandle_t handle, const share *own, const double *x, cons
 /* The rank's columns of the matrix and its part of the right-hand side, then zeros for `spare` more numbers. */
 static double *upload_problem(const share *own, size_t spare) {
     const size_t n = (size_t)own->n, rows = (size_t)own->rows, count = (n + 1) * rows + spare;
-    double *on_host = calloc(count, sizeof *on_host), *on_device = NULL;
+    double *on_host = calloc(count, sizeof *on_host), *on_device = nullptr;
     require(!on_host, "out of memory");
     fill_regression(n, (size_t)own->first, rows, on_host, on_host + n * rows);
     require_cuda(cudaMalloc((void **)&on_device, count * sizeof *on_device));
@@ -93,7 +93,7 @@ static double *solve(cublasHandle_t handle, MPI_Comm ranks, int n) {
     return own.whole;
 }
 
-static void choose_device(void) {
+static void choose_device() {
     MPI_Comm machine;
     int place = 0, devices = 0;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
@@ -110,10 +110,10 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     choose_device();
-    cublasHandle_t handle = NULL;
+    cublasHandle_t handle = nullptr;
     require_blas(cublasx_get_handle(&handle));
 
-    double *together = solve(handle, MPI_COMM_WORLD, n), *alone = rank ? NULL : solve(handle, MPI_COMM_SELF, n),
+    double *together = solve(handle, MPI_COMM_WORLD, n), *alone = rank ? nullptr : solve(handle, MPI_COMM_SELF, n),
            gap = 0, length = 0;
     for (int i = 0; alone && i < n; i++) {
         gap = hypot(gap, together[i] - alone[i]);

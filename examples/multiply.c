@@ -11,7 +11,7 @@ typedef struct {
 
 static cublasStatus_t multiply(operands *device) {
     const float one = 1, zero = 0;
-    cublasHandle_t handle = NULL;
+    cublasHandle_t handle = nullptr;
     CUBLASX_CHECK(cublasx_get_handle(&handle));
     /* To cublasx a row-major matrix is its transpose. */
     CUBLASX_CHECK(cublasXgemv(handle, CUBLAS_OP_T, COLUMNS, ROWS, &one, device->A[0], COLUMNS, device->x, 1, &zero,
@@ -19,8 +19,8 @@ static cublasStatus_t multiply(operands *device) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
-int main(void) {
-    operands host = {{{1, 2}, {3, 4}, {5, 6}}, {1, 2}, {0}}, *device = NULL;
+int main() {
+    operands host = {{{1, 2}, {3, 4}, {5, 6}}, {1, 2}, {}}, *device = nullptr;
     if (cudaMalloc((void **)&device, sizeof host) || cudaMemcpy(device, &host, sizeof host, cudaMemcpyDefault) ||
         multiply(device) || cudaMemcpy(&host, device, sizeof host, cudaMemcpyDefault) || cudaFree(device)) {
         (void)fputs("CUDA or cublasx failed. `cublasx info` shows what this machine has.\n", stderr);

@@ -17,7 +17,7 @@ static inline void require_cuda(cudaError_t error) {
 }
 
 static inline size_t read_points(int argc, char **argv) {
-    char *end = NULL;
+    char *end = nullptr;
     const long points = argc > 1 ? strtol(argv[1], &end, 10) : 2048;
     require(argc > 2 || (end && *end) || points < 2 || points > 30000, "give a number of points from 2 to 30000");
     return (size_t)points;

@@ -11,7 +11,7 @@ typedef struct {
 
 static cublasStatus_t multiply(operands *device) {
     const double one = 1, zero = 0;
-    cublasHandle_t handle = NULL;
+    cublasHandle_t handle = nullptr;
     cublasStatus_t status = cublasCreate(&handle);
     if (status)
         return status;
@@ -22,8 +22,8 @@ static cublasStatus_t multiply(operands *device) {
     return status;
 }
 
-int main(void) {
-    operands host = {{{1, 2}, {3, 4}, {5, 6}}, {{1, 2, 3}, {4, 5, 6}}, {{0}}}, *device = NULL;
+int main() {
+    operands host = {{{1, 2}, {3, 4}, {5, 6}}, {{1, 2, 3}, {4, 5, 6}}, {{}}}, *device = nullptr;
     if (cudaMalloc((void **)&device, sizeof host) || cudaMemcpy(device, &host, sizeof host, cudaMemcpyDefault) ||
         multiply(device) || cudaMemcpy(&host, device, sizeof host, cudaMemcpyDefault) || cudaFree(device)) {
         (void)fputs("CUDA or cublasx failed. `cublasx info` shows what this machine has.\n", stderr);

@@ -117,7 +117,7 @@ CX_ON_BOTH void cx_make_modified_givens(cx_modified_givens *it) {
     do {                                                                                                               \
         void *const *at = (params).places;                                                                             \
         if ((params).is_modified) {                                                                                    \
-            cx_modified_givens it = {LOAD(at[0], 0), LOAD(at[1], 0), LOAD(at[2], 0), LOAD(at[3], 0), 0, {0}};          \
+            cx_modified_givens it = {LOAD(at[0], 0), LOAD(at[1], 0), LOAD(at[2], 0), LOAD(at[3], 0), 0, {}};           \
             cx_make_modified_givens(&it);                                                                              \
             STORE(at[0], 0, it.d1), STORE(at[1], 0, it.d2), STORE(at[2], 0, it.x), STORE(at[4], 0, it.flag);           \
             for (int e = 0; e < CX_ROTM_ELEMENTS; e++) {                                                               \
@@ -126,7 +126,7 @@ CX_ON_BOTH void cx_make_modified_givens(cx_modified_givens *it) {
             }                                                                                                          \
             break;                                                                                                     \
         }                                                                                                              \
-        cx_givens it = {{LOAD(at[0], 0)}, {LOAD(at[1], 0)}, 0, {0}};                                                   \
+        cx_givens it = {{LOAD(at[0], 0)}, {LOAD(at[1], 0)}, 0, {}};                                                    \
         if ((params).is_complex) {                                                                                     \
             it.a[1] = LOAD(at[0], 1), it.b[1] = LOAD(at[1], 1);                                                        \
             cx_make_complex_givens(&it);                                                                               \

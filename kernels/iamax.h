@@ -6,7 +6,7 @@
 
 /* The better element has the greater key, or with an equal one the greater earliness, which is CX_PLACES less its place
  * from 1. All zeros is no element. Whole numbers compare sooner than doubles do. */
-#define CX_PLACES (UINT64_C(1) << 62)
+constexpr uint64_t CX_PLACES = UINT64_C(1) << 62;
 typedef struct {
     uint64_t key, earliness;
 } cx_candidate_element;

@@ -4,7 +4,6 @@
 #define CUBLASX_KERNELS_H
 
 #include <library_types.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -18,22 +17,20 @@ extern "C" {
 #define CX_ON_BOTH static inline
 #endif
 
-enum {
-    CX_THREADS = 256,
-    CX_WARP = 32,
-    CX_PACK_BYTES = 16,
+constexpr int CX_THREADS = 256;
+constexpr int CX_WARP = 32;
+constexpr int CX_PACK_BYTES = 16;
 
-    /* A cluster's limits: the blocks that every GPU with clusters allows, and each one's partial sums. */
-    CX_MAX_CLUSTER = 8,
-    CX_CLUSTER_BYTES = 2048,
+/* A cluster's limits: the blocks that every GPU with clusters allows, and each one's partial sums. */
+constexpr int CX_MAX_CLUSTER = 8;
+constexpr int CX_CLUSTER_BYTES = 2048;
 
-    CX_TALL_THREAD_ROWS = 8,
+constexpr int CX_TALL_THREAD_ROWS = 8;
 
-    /* A level 1 reduction has at most this many partial sums. Up to CX_THREADS of them are added in pairs, then pairs
-       of pairs and so on. */
-    CX_MAX_PARTIALS = 8 * CX_THREADS,
-    CX_MAX_PARTIAL_BYTES = 24 /* the three sums of a double nrm2 */
-};
+/* A level 1 reduction has at most this many partial sums. Up to CX_THREADS of them are added in pairs, then pairs
+ * of pairs and so on. */
+constexpr int CX_MAX_PARTIALS = 8 * CX_THREADS;
+constexpr int CX_MAX_PARTIAL_BYTES = 24; /* the three sums of a double nrm2 */
 
 /* Loads that a thread issues per operand before it uses the first: as many as its registers hold, except that updates
  * run best as many small blocks. */
@@ -87,7 +84,8 @@ typedef struct {
     cx_scalar alpha, beta;
 } cx_update_params;
 
-enum { CX_ROTM_ELEMENTS = 4, CX_ROTATION_ARGUMENTS = 5 };
+constexpr int CX_ROTM_ELEMENTS = 4;
+constexpr int CX_ROTATION_ARGUMENTS = 5;
 typedef struct {
     void *places[CX_ROTATION_ARGUMENTS]; /* a, b, c and s; or for a modified rotation d1, d2, x1, y1 and param */
     uint8_t real_type;

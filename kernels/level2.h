@@ -42,11 +42,9 @@ typedef struct {
     void *partials;
     uint32_t diagonals, tiles_above;
 } cx_band_product_params;
-enum {
-    CX_BAND_TILE = 128,
-    CX_BAND_SUM_OUTPUTS = 32,
-    CX_GATHERED_OUTPUTS = 8 /* to a thread, and at least to a block */
-};
+constexpr int CX_BAND_TILE = 128;
+constexpr int CX_BAND_SUM_OUTPUTS = 32;
+constexpr int CX_GATHERED_OUTPUTS = 8; /* to a thread, and at least to a block */
 
 /* Solves op(A) x = b in place. `published` is zeroed memory: a count of the blocks that have started, and after
  * CX_PACK_BYTES, room for x. It may be NULL if there is one block. */

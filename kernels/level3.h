@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-typedef enum { CX_WHOLE, CX_LOWER, CX_UPPER } cx_triangle;
+typedef enum : uint8_t { CX_WHOLE, CX_LOWER, CX_UPPER } cx_triangle;
 
 /* A batch of matrices, whatever their order and transposition. Steps, the stride and the offset count elements. */
 typedef struct {
@@ -16,15 +16,15 @@ typedef struct {
     int64_t row_step, column_step, stride;
     int64_t offset; /* added to each item's address */
     bool indirect, conjugate;
-    bool is_e5m2;         /* an fp8 input, which is otherwise e4m3 */
-    uint8_t nonzero_part; /* a cx_triangle of a product's square input. Kernels may skip the zeros outside it. */
+    bool is_e5m2;             /* an fp8 input, which is otherwise e4m3 */
+    cx_triangle nonzero_part; /* of a product's square input. Kernels may skip the zeros outside it. */
 } cx_matrix;
 
-typedef enum { CX_NO_ACTIVATION, CX_RELU, CX_GELU, CX_RELU_SLOPE, CX_GELU_SLOPE } cx_activation;
+typedef enum : uint8_t { CX_NO_ACTIVATION, CX_RELU, CX_GELU, CX_RELU_SLOPE, CX_GELU_SLOPE } cx_activation;
 #define CX_RECTIFIES(activation) ((activation) == CX_RELU || (activation) == CX_RELU_SLOPE)
 
 /* A bias is added, or is written as the sums along the rows of one of the matrices. */
-typedef enum { CX_NO_BIAS, CX_ADDED_BIAS, CX_SUMS_OF_D, CX_SUMS_OF_A, CX_SUMS_OF_B } cx_bias_role;
+typedef enum : uint8_t { CX_NO_BIAS, CX_ADDED_BIAS, CX_SUMS_OF_D, CX_SUMS_OF_A, CX_SUMS_OF_B } cx_bias_role;
 
 typedef struct {
     const float *address; /* NULL for 1 */
@@ -39,15 +39,15 @@ typedef struct {
 typedef struct {
     cx_matrix source, bias, aux;
     cx_scales row_scales, column_scales;
-    uint8_t activation;
+    cx_activation activation;
 } cx_extras;
 
 /* What becomes of a product's sums: c = alpha sum + beta c. Every kernel hands them to level3/epilogue.cuh. */
 typedef struct {
     cx_matrix c;
     cx_scalar alpha, beta;
-    uint8_t type;     /* c's */
-    uint8_t triangle; /* a cx_triangle: the only part of c that is read or written. For wide types, without extras. */
+    uint8_t type;         /* c's */
+    cx_triangle triangle; /* the only part of c that is read or written. For wide types, without extras. */
     bool has_real_diagonal, conjugates_alpha;
     bool has_extras;
     cx_extras extras;
@@ -60,12 +60,12 @@ typedef struct {
     int64_t stride;
     uint32_t shares; /* tiles, warps or threads that share out a row */
     uint32_t parts;  /* of a row, for a second kernel to add; 0 if the target is the bias */
-    uint8_t role;    /* a cx_bias_role */
+    cx_bias_role role;
     uint8_t type;
 } cx_row_sums;
 
 /* The last GPUs whose tensor cores may multiply doubles as fast as other cores do floats. */
-#define CX_LAST_MAJOR_WITH_FAST_DOUBLES 9
+constexpr int CX_LAST_MAJOR_WITH_FAST_DOUBLES = 9;
 
 /* The element type of a product's inputs, with the way in which they are multiplied. */
 typedef enum {
@@ -98,7 +98,7 @@ typedef struct {
 } cx_divisor;
 
 /* Tiles of c are numbered item by item, in bands of up to CX_BAND tiles across, so that neighbours share operands. */
-enum { CX_BAND = 8 };
+constexpr int CX_BAND = 8;
 typedef struct {
     cx_divisor per_item, down;
     uint32_t across;
@@ -107,7 +107,11 @@ typedef struct {
 /* The tile kernel. A block takes one tile, and walks along k in slices, which pass through a ring of stages in shared
  * memory. Its warps divide the tile's rows, its columns and each slice's depth. */
 
-enum { CX_WARP_ROWS = 32, CX_WARP_COLUMNS = 16, CX_MOST_STAGES = 3 }; /* a warp takes these, or twice as many */
+/* A warp takes these, or twice as many. */
+constexpr int CX_WARP_ROWS = 32;
+constexpr int CX_WARP_COLUMNS = 16;
+
+constexpr int CX_MOST_STAGES = 3;
 
 /* The depth that a warp multiplies at once. */
 #define CX_STEP_DEPTH(element_bytes) ((element_bytes) < 4 ? 32 / (element_bytes) : 8)
@@ -121,7 +125,7 @@ enum { CX_WARP_ROWS = 32, CX_WARP_COLUMNS = 16, CX_MOST_STAGES = 3 }; /* a warp 
 /* An operand's slice is made of lines, which run whichever way is contiguous in global memory. In a stage they are cut
  * into panels, CX_PANEL_LINE_BYTES of k or one warp's rows wide, so that a warp finds its elements at fixed distances.
  * The padding puts those that it reads together in different banks. */
-enum { CX_PANEL_LINE_BYTES = 128 };
+constexpr int CX_PANEL_LINE_BYTES = 128;
 #define CX_PANEL_PITCH(element_bytes, along_k, warp_rows)                                                              \
     (((along_k) ? CX_PANEL_LINE_BYTES : (warp_rows) * (element_bytes)) + ((element_bytes) < 4 ? CX_PACK_BYTES          \
                                                                           : (along_k)         ? 4 * (element_bytes)    \
@@ -158,12 +162,7 @@ typedef struct {
 
 /* The driver's CUtensorMap. */
 typedef struct {
-#ifdef __cplusplus
-    alignas(64)
-#else
-    _Alignas(64)
-#endif
-        uint64_t opaque[16];
+    alignas(64) uint64_t opaque[16];
 } cx_tensor_map;
 
 /* A map counts 32-bit words for wide types, and elements for narrow ones. */
@@ -192,17 +191,15 @@ typedef struct {
 /* The warpgroup kernel, for sm_90a. A block takes tile after tile. Each of its one or two multiplying warpgroups has
  * CX_BOX_ROWS columns of a tile, and the copy engine brings both operands in boxes. */
 
-enum {
-    CX_WARPGROUP = 4 * CX_WARP,
-    CX_BOX_ROWS = 64,
-    CX_BOX_LINE_BYTES = 128,
-    CX_BOX_BYTES = CX_BOX_ROWS * CX_BOX_LINE_BYTES,
-    CX_OUTBOX_LINES = 16, /* the columns of c that a warp holds */
-    CX_WARP_STAGING_BYTES = 2 * CX_OUTBOX_LINES * CX_BOX_LINE_BYTES,
-    CX_BOX_ALIGNMENT = 1024,
-    CX_MOST_BOX_STAGES = 8,
-    CX_MOST_PROMOTED_ROWS = 2 * CX_BOX_ROWS
-};
+constexpr int CX_WARPGROUP = 4 * CX_WARP;
+constexpr int CX_BOX_ROWS = 64;
+constexpr int CX_BOX_LINE_BYTES = 128;
+constexpr int CX_BOX_BYTES = CX_BOX_ROWS * CX_BOX_LINE_BYTES;
+constexpr int CX_OUTBOX_LINES = 16; /* the columns of c that a warp holds */
+constexpr int CX_WARP_STAGING_BYTES = 2 * CX_OUTBOX_LINES * CX_BOX_LINE_BYTES;
+constexpr int CX_BOX_ALIGNMENT = 1024;
+constexpr int CX_MOST_BOX_STAGES = 8;
+constexpr int CX_MOST_PROMOTED_ROWS = 2 * CX_BOX_ROWS;
 
 /* A wide tile's sums need the registers that a whole warpgroup of copiers can give up. */
 #define CX_COPIER_THREADS(tile_rows) ((tile_rows) > 128 ? CX_WARPGROUP : CX_WARP)
@@ -225,7 +222,7 @@ typedef struct {
 /* The kernel for batches of small matrices. A block copies a few whole items, densely, into shared memory, and each
  * thread computes CX_QUAD by CX_QUAD elements of one. */
 
-enum { CX_QUAD = 4 };
+constexpr int CX_QUAD = 4;
 
 /* An operand as a stream of elements: item by item, line by line. */
 typedef struct {
@@ -247,13 +244,11 @@ typedef struct {
 
 /* The thin kernel. A block takes these rows and columns, or twice the columns. A warp takes
  * CX_THIN_WARP_BYTES of each row at a time, and at the end puts its sums in shared memory. */
-enum {
-    CX_THIN_ROWS = 16,
-    CX_THIN_PITCH = CX_THIN_ROWS + 4,
-    CX_THIN_COLUMNS = 8,
-    CX_THIN_WARP_BYTES = 128,
-    CX_MOST_THIN_THREADS = 2 * CX_THREADS
-};
+constexpr int CX_THIN_ROWS = 16;
+constexpr int CX_THIN_PITCH = CX_THIN_ROWS + 4;
+constexpr int CX_THIN_COLUMNS = 8;
+constexpr int CX_THIN_WARP_BYTES = 128;
+constexpr int CX_MOST_THIN_THREADS = 2 * CX_THREADS;
 typedef struct {
     cx_product product;
     cx_divisor item_blocks;
@@ -294,11 +289,11 @@ typedef struct {
     uint16_t of_half, of_bfloat16;
     uint8_t of_e4m3, of_e5m2, of_int8;
 } cx_ones;
-const void *cx_ones_symbol(void);
+const void *cx_ones_symbol();
 
 /* Solves a x = b in place, where `a` is lower triangular. There are kernels for orders up to each power of two from
  * CX_LEAST_TRSM_ORDER to CX_TRSM_ORDER. Tiny triangles get small blocks, so that many wait for their loads at once. */
-enum { CX_LEAST_TRSM_ORDER = CX_WARP / 2 };
+constexpr int CX_LEAST_TRSM_ORDER = CX_WARP / 2;
 #define CX_TRSM_ORDER(element_bytes) ((element_bytes) > 8 ? CX_WARP : 2 * CX_WARP)
 #define CX_TRSM_THREADS(most_order) ((most_order) < CX_WARP ? 2 * CX_WARP : CX_THREADS)
 #define CX_TRSM_COLUMNS(most_order) ((most_order) < CX_WARP ? 16 : 32) /* to a block */

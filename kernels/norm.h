@@ -9,8 +9,8 @@
 
 #include "kernels.h"
 
-#define CX_FLOAT_NORM_SCALE 0x1p86
-#define CX_DOUBLE_NORM_SCALE 0x1p563
+constexpr double CX_FLOAT_NORM_SCALE = 0x1p86;
+constexpr double CX_DOUBLE_NORM_SCALE = 0x1p563;
 
 CX_ON_BOTH double cx_norm_of(double small, double medium, double large, double scale) {
     const double shrink = 1 / scale;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what a command needs: Debian packages, and the CUDA compiler from conda-forge into .toolchain/.
+# Installs what a command needs: Debian packages, and compilers from conda-forge into .toolchain/.
 
 need_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -32,11 +32,18 @@ conda_install() {
     touch "$folder/complete"
 }
 
-# use_conda_cuda VERSION [PACKAGE]...: that release of nvcc and the CUDA runtime, without cuBLAS.
+# use_conda_cuda VERSION GCC [PACKAGE]...: that release of nvcc and the CUDA runtime, without cuBLAS, and a release of
+# GCC that this nvcc accepts as its host compiler.
 use_conda_cuda() {
     local folder=$PWD/.toolchain/cuda-$1
-    conda_install "$folder" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-static cuda-cudart-dev "${@:2}"
-    export CUDACXX=$folder/bin/nvcc CUDAToolkit_ROOT=$folder
+    conda_install "$folder" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-static cuda-cudart-dev "gxx_impl_linux-64=$2" "${@:3}"
+    export CUDACXX=$folder/bin/nvcc CUDAToolkit_ROOT=$folder CUDAHOSTCXX=$folder/bin/x86_64-conda-linux-gnu-g++
+}
+
+# Debian's cross compilers are too old for C23.
+need_cross_compilers() {
+    conda_install "$PWD/.toolchain/windows" gcc_impl_win-64
+    conda_install "$PWD/.toolchain/aarch64" gcc_impl_linux-aarch64
 }
 
 need_python_tools() {
@@ -44,7 +51,7 @@ need_python_tools() {
     if [[ ! -x $folder/bin/mypy ]]; then
         need_packages python3-venv
         python3 -m venv "$folder"
-        "$folder/bin/pip" install --quiet --disable-pip-version-check ruff==0.8.4 mypy==1.14.1 matplotlib
+        "$folder/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.9 mypy==2.5.0 matplotlib
     fi
     PATH=$folder/bin:$PATH
 }
@@ -52,15 +59,11 @@ need_python_tools() {
 # need_compilers [PACKAGE]...
 need_compilers() {
     local packages=(build-essential pkg-config libelf-dev "$@")
-    # These two often come from pip or conda.
-    command -v cmake >/dev/null || packages+=(cmake)
+    # This often comes from pip or conda.
     command -v ninja >/dev/null || packages+=(ninja-build)
     need_packages "${packages[@]}"
-    if [[ -z ${CUDACXX:-} ]] && ! command -v nvcc >/dev/null; then
-        if [[ -x /usr/local/cuda/bin/nvcc ]]; then
-            export CUDACXX=/usr/local/cuda/bin/nvcc CUDAToolkit_ROOT=/usr/local/cuda
-        else
-            use_conda_cuda 13.0
-        fi
-    fi
+    [[ -z ${CUDACXX:-} ]] || return 0
+    PATH=$PATH:/usr/local/cuda/bin
+    # An installed nvcc may refuse the host compiler as too new.
+    nvcc ${CUDAHOSTCXX:+-ccbin "$CUDAHOSTCXX"} -E -x cu /dev/null >/dev/null 2>&1 || use_conda_cuda 13.3 15
 }

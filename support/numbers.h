@@ -4,7 +4,6 @@
 #define CUBLASX_SUPPORT_NUMBERS_H
 
 #include <complex.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

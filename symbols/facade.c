@@ -4,10 +4,9 @@
 
 /* The binder calls this, which link-time optimisation cannot see. */
 #ifdef __GNUC__
-__attribute__((used))
+[[gnu::used]]
 #endif
-cublasx_function
-cx_facade_bind(cublasx_slot *slot);
+cublasx_function cx_facade_bind(cublasx_slot *slot);
 cublasx_function cx_facade_bind(cublasx_slot *slot) {
     return cublasx_bind(slot, FACADE_MAJOR);
 }

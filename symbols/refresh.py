@@ -6,6 +6,7 @@ Names are only ever added. Signatures and constants, which the opt-in headers ne
 """
 
 import argparse
+import itertools
 import json
 import re
 import subprocess
@@ -94,7 +95,7 @@ def constant_values(node: Node) -> Iterator[int]:
 def enumerations(nodes: list[Node]) -> dict[str, str]:
     """Each of cuBLAS's enumerations, as a typedef."""
     found = {}
-    for node, typedef in zip(nodes, nodes[1:]):
+    for node, typedef in itertools.pairwise(nodes):
         if node["kind"] != "EnumDecl" or not typedef.get("name", "").startswith("cublas"):
             continue
         value, lines = -1, []

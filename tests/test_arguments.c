@@ -6,11 +6,11 @@
 
 #define INVALID CUBLAS_STATUS_INVALID_VALUE
 
-static const float one = 1, *const no_input = NULL;
-static float *const no_output = NULL;
+static const float one = 1, *const no_input = nullptr;
+static float *const no_output = nullptr;
 
 /* An input, so that any write to it fails the test. */
-static float *untouchable(void) {
+static float *untouchable() {
     return fill_with(new_vector(CUDA_R_32F, INPUT, 16, 1, 0), 1)->data;
 }
 
@@ -60,23 +60,23 @@ TEST(what_is_never_read_may_be_null) {
     float *v = y->data;
     assert_ok(cublasXaxpy(handle, 0, no_input, no_input, 1, no_output, 1));
     assert_ok(cublasXscal(handle, 0, no_input, no_output, 1));
-    assert_ok(cublasXaxpy(handle, 2, &(float){0}, no_input, 1, v, 1));
+    assert_ok(cublasXaxpy(handle, 2, &(float){}, no_input, 1, v, 1));
     assert_ok(cublasXgemv(handle, CUBLAS_OP_N, 0, 0, no_input, no_input, 0, no_input, 0, no_input, no_output, 0));
-    assert_ok(cublasXgemv(handle, CUBLAS_OP_N, 2, 3, &(float){0}, no_input, 2, no_input, 1, &(float){2}, v, 1));
+    assert_ok(cublasXgemv(handle, CUBLAS_OP_N, 2, 3, &(float){}, no_input, 2, no_input, 1, &(float){2}, v, 1));
     assert_elements(y, 2, 4);
 }
 
 TEST(a_null_handle_is_not_initialized) {
     float *v = untouchable(), result = 0;
     const cublasStatus_t status = CUBLAS_STATUS_NOT_INITIALIZED;
-    assert_fails(cublasXgemv(NULL, CUBLAS_OP_N, 2, 2, &one, v, 2, v, 1, &one, v, 1), status, "gemv: handle is NULL");
-    assert_fails(cublasXaxpy(NULL, 0, &one, v, 1, v, 1), status, "axpy: handle is NULL");
-    assert_fails(cublasXscal(NULL, 2, &one, v, 1), status, "scal: handle is NULL");
-    assert_fails(cublasXcopy(NULL, 2, v, 1, v, 1), status, "copy: handle is NULL");
-    assert_fails(cublasXdot(NULL, 2, v, 1, v, 1, &result), status, "dot: handle is NULL");
-    assert_fails(cublasXnrm2(NULL, 2, v, 1, &result), status, "nrm2: handle is NULL");
-    assert_fails(cublasx_set_stream(NULL, NULL), status, "cublasx_set_stream: handle is NULL");
-    assert_fails(cublasx_destroy(NULL), status, "cublasx_destroy: handle is NULL");
+    assert_fails(cublasXgemv(nullptr, CUBLAS_OP_N, 2, 2, &one, v, 2, v, 1, &one, v, 1), status, "gemv: handle is NULL");
+    assert_fails(cublasXaxpy(nullptr, 0, &one, v, 1, v, 1), status, "axpy: handle is NULL");
+    assert_fails(cublasXscal(nullptr, 2, &one, v, 1), status, "scal: handle is NULL");
+    assert_fails(cublasXcopy(nullptr, 2, v, 1, v, 1), status, "copy: handle is NULL");
+    assert_fails(cublasXdot(nullptr, 2, v, 1, v, 1, &result), status, "dot: handle is NULL");
+    assert_fails(cublasXnrm2(nullptr, 2, v, 1, &result), status, "nrm2: handle is NULL");
+    assert_fails(cublasx_set_stream(nullptr, nullptr), status, "cublasx_set_stream: handle is NULL");
+    assert_fails(cublasx_destroy(nullptr), status, "cublasx_destroy: handle is NULL");
 }
 
 TEST(run_time_tags_follow_the_type_rules) {
@@ -118,8 +118,8 @@ typedef struct {
     int saved[2];
 } diversion;
 
-static diversion divert_output(void) {
-    fflush(NULL);
+static diversion divert_output() {
+    fflush(nullptr);
     const diversion output = {tmpfile(), {dup(STDOUT_FILENO), dup(STDERR_FILENO)}};
     dup2(fileno(output.file), STDOUT_FILENO);
     dup2(fileno(output.file), STDERR_FILENO);
@@ -128,7 +128,7 @@ static diversion divert_output(void) {
 
 static const char *end_diversion(diversion output) {
     static char text[2048];
-    fflush(NULL);
+    fflush(nullptr);
     for (int i = 0; i < 2; i++) {
         dup2(output.saved[i], STDOUT_FILENO + i);
         close(output.saved[i]);
@@ -154,7 +154,7 @@ static cublasStatus_t counted(cublasStatus_t status) {
     return status;
 }
 
-static cublasStatus_t checks_three_calls(void) {
+static cublasStatus_t checks_three_calls() {
     CUBLASX_CHECK(counted(CUBLAS_STATUS_SUCCESS));
     failing_line = __LINE__ + 1;
     CUBLASX_CHECK(counted(cublasx_set_math_mode(handle, (cublasMath_t)32)));
@@ -200,7 +200,7 @@ TEST(log_level_two_shows_each_call) {
     assert_null(strstr(logged, "copy"));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(gemv_names_the_bad_argument),
         ON_GPU(level1_names_a_null_pointer_in_both_pointer_modes),

@@ -81,7 +81,7 @@ static void try_update(blas_trial *drawn) {
         for (int64_t i = 0; i < A.rows; i++) {
             if (!stores(&A, i, j))
                 continue;
-            reference sum = {0};
+            reference sum = {};
             add_term(&sum, 1, element_of(&A, CUBLAS_OP_N, i, j));
             add_term(&sum, (precise)alpha * x->values[i], conjugates ? conj(y->values[j]) : y->values[j]);
             if (is_rank_two)
@@ -108,7 +108,7 @@ static void try_copy_of_matrix(blas_trial *drawn) {
     reference *sums = unchanged(C.memory);
     for (int64_t j = 0; j < A.columns; j++) {
         for (int64_t i = 0; i < A.rows; i++) {
-            reference sum = {0};
+            reference sum = {};
             add_term(&sum, element_of(&A, CUBLAS_OP_N, i, j), scales ? x->values[by_rows ? i : j] : 1);
             if (stores(&C, i, j))
                 sums[position_in(&C, i, j)] = sum;
@@ -180,7 +180,7 @@ TEST(scalings_and_repackings_match_the_reference) {
     try_each(CX_BLAS_dgmm, CX_BLAS_trttp, try_copy_of_matrix, scaled(600, 260));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(products_match_the_reference),      ON_GPU(triangular_products_match_the_reference),
         ON_GPU(solutions_leave_small_residuals),   ON_GPU(an_ill_conditioned_triangle_is_solved_as_by_substitution),

@@ -46,7 +46,7 @@ TEST(without_a_gpu_programs_say_so) {
     assert_has(run_expecting(3, "CUDA_VISIBLE_DEVICES= cublasx-bench"), "nothing can be timed: no NVIDIA");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(the_library_exports_only_its_own_names),
         IN_SANDBOX(the_library_needs_only_the_c_library),
@@ -56,5 +56,5 @@ int main(void) {
         IN_SANDBOX(the_list_has_every_name_of_the_installed_cublas),
         IN_SANDBOX(without_a_gpu_programs_say_so),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,7 +24,7 @@ TEST(iamax_ignores_nan_and_counts_from_one) {
     assert_ok(cublasXiamax(handle, 2, FLOATS(1, 2), -1, &place));
     assert_int_equal(place, 0);
     int places[] = {-1, -1};
-    assert_ok(cublasIsamax_v2(handle, 0, NULL, 1, places));
+    assert_ok(cublasIsamax_v2(handle, 0, nullptr, 1, places));
     assert_true(places[0] == 0 && places[1] == -1);
     float sum = NAN;
     assert_ok(cublasXasum(handle, 2, FLOATS(1, 2), 0, &sum));
@@ -108,7 +108,7 @@ TEST(qr_scales_columns_whose_squares_would_overflow) {
 /* Each parameter that the routine has is spoilt in turn, and must be named. */
 TEST(every_bad_argument_is_named) {
     const float *device = FLOATS(1, 1, 1, 1, 1, 1, 1, 1);
-    float host[5] = {0};
+    float host[5] = {};
     int info = 0;
     const cx_arguments good = {S,
                                .m = 2,
@@ -147,25 +147,25 @@ TEST(every_bad_argument_is_named) {
 #define SPOIL(name, value)                                                                                             \
     if (bad = good, bad.name = value, routine_takes(routine, #name))                                                   \
     assert_fails(call_x_routine(handle, routine, &bad), INVALID, ": " #name " is")
-        SPOIL(alpha, NULL);
-        SPOIL(beta, NULL);
-        SPOIL(A, NULL);
-        SPOIL(B, NULL);
-        SPOIL(C, NULL);
-        SPOIL(x, NULL);
-        SPOIL(y, NULL);
-        SPOIL(result, NULL);
-        SPOIL(a, NULL);
-        SPOIL(b, NULL);
-        SPOIL(c, NULL);
-        SPOIL(s, NULL);
-        SPOIL(d1, NULL);
-        SPOIL(d2, NULL);
-        SPOIL(x1, NULL);
-        SPOIL(y1, NULL);
-        SPOIL(param, NULL);
-        SPOIL(tau, NULL);
-        SPOIL(info, NULL);
+        SPOIL(alpha, nullptr);
+        SPOIL(beta, nullptr);
+        SPOIL(A, nullptr);
+        SPOIL(B, nullptr);
+        SPOIL(C, nullptr);
+        SPOIL(x, nullptr);
+        SPOIL(y, nullptr);
+        SPOIL(result, nullptr);
+        SPOIL(a, nullptr);
+        SPOIL(b, nullptr);
+        SPOIL(c, nullptr);
+        SPOIL(s, nullptr);
+        SPOIL(d1, nullptr);
+        SPOIL(d2, nullptr);
+        SPOIL(x1, nullptr);
+        SPOIL(y1, nullptr);
+        SPOIL(param, nullptr);
+        SPOIL(tau, nullptr);
+        SPOIL(info, nullptr);
         SPOIL(side, (cublasSideMode_t)2);
         SPOIL(uplo, CUBLAS_FILL_MODE_FULL);
         SPOIL(trans, CUBLAS_OP_CONJG);
@@ -188,7 +188,7 @@ TEST(every_bad_argument_is_named) {
         }
         bad = good, bad.type = CUDA_R_8F_E4M3;
         assert_fails(call_x_routine(handle, routine, &bad), UNSUPPORTED, "type is");
-        assert_fails(call_x_routine(NULL, routine, &good), CUBLAS_STATUS_NOT_INITIALIZED, "handle");
+        assert_fails(call_x_routine(nullptr, routine, &good), CUBLAS_STATUS_NOT_INITIALIZED, "handle");
     }
 }
 
@@ -197,27 +197,29 @@ TEST(empty_problems_need_no_operands) {
     for (cx_blas_id routine = CX_BLAS_gbmv; routine < CX_BLAS_COUNT && !prefers_cublas(); routine++)
         assert_ok(call_x_routine(
             handle, routine, &(cx_arguments){S, .lda = 1, .ldb = 1, .ldc = 1, .incx = 1, .incy = 1, .info = &info}));
-    assert_ok(cublasx_swap(handle, -1, NULL, 1, NULL, 1, S));
+    assert_ok(cublasx_swap(handle, -1, nullptr, 1, nullptr, 1, S));
 }
 
 TEST(a_bad_argument_of_a_factorisation_is_told_in_info) {
     int info = 0;
-    assert_fails(cublasx_getrs_batched(handle, PLAIN, 2, 1, NULL, 1, NULL, NULL, 2, &info, 1, S), INVALID, "lda");
+    assert_fails(cublasx_getrs_batched(handle, PLAIN, 2, 1, nullptr, 1, nullptr, nullptr, 2, &info, 1, S), INVALID,
+                 "lda");
     assert_int_equal(info, -5);
-    assert_fails(cublasx_geqrf_batched(handle, 2, -1, NULL, 2, NULL, &info, 1, S), INVALID, "n is");
+    assert_fails(cublasx_geqrf_batched(handle, 2, -1, nullptr, 2, nullptr, &info, 1, S), INVALID, "n is");
     assert_int_equal(info, -2);
-    assert_fails(cublasx_geqrf_batched(handle, 2, 1, NULL, 2, NULL, &info, -1, S), INVALID, "batch");
+    assert_fails(cublasx_geqrf_batched(handle, 2, 1, nullptr, 2, nullptr, &info, -1, S), INVALID, "batch");
     assert_int_equal(info, -7);
-    assert_fails(cublasx_gels_batched(handle, PLAIN, 2, 1, 1, NULL, 1, NULL, 2, &info, NULL, 1, S), INVALID, "lda");
+    assert_fails(cublasx_gels_batched(handle, PLAIN, 2, 1, 1, nullptr, 1, nullptr, 2, &info, nullptr, 1, S), INVALID,
+                 "lda");
     assert_int_equal(info, -5);
 }
 
 TEST(an_empty_factorisation_needs_no_fitting_shape) {
     int info = 1;
-    assert_ok(cublasx_gels_batched(handle, PLAIN, 0, 3, 1, NULL, 1, NULL, 1, &info, NULL, 1, S));
+    assert_ok(cublasx_gels_batched(handle, PLAIN, 0, 3, 1, nullptr, 1, nullptr, 1, &info, nullptr, 1, S));
     assert_int_equal(info, 0);
-    assert_ok(cublasx_getrf_batched(handle, 0, NULL, 0, NULL, NULL, 1, S));
-    assert_ok(cublasx_matinv_batched(handle, 0, NULL, 0, NULL, 0, NULL, 1, S));
+    assert_ok(cublasx_getrf_batched(handle, 0, nullptr, 0, nullptr, nullptr, 1, S));
+    assert_ok(cublasx_matinv_batched(handle, 0, nullptr, 0, nullptr, 0, nullptr, 1, S));
 }
 
 TEST(routines_with_temporaries_replay_from_a_graph) {
@@ -290,9 +292,7 @@ TEST(ex_rank_updates_take_complex_integers) {
     }
 }
 
-static void log_nothing(const char *message) {
-    (void)message;
-}
+static void log_nothing(const char *) {}
 
 TEST(settings_keep_their_values) {
     int value = -1, *counter = &value;
@@ -311,28 +311,28 @@ TEST(settings_keep_their_values) {
     assert_true(!cublasGetFixedPointEmulationMantissaBitCountPointer(handle, &counter) && !counter);
     cublasEmulationStrategy_t strategy = CUBLAS_EMULATION_STRATEGY_DEFAULT;
     assert_true(!cublasGetEmulationStrategy(handle, &strategy) && strategy == CUBLAS_EMULATION_STRATEGY_EAGER);
-    assert_int_equal(cublasGetSmCountTarget(NULL, &value), CUBLAS_STATUS_NOT_INITIALIZED);
+    assert_int_equal(cublasGetSmCountTarget(nullptr, &value), CUBLAS_STATUS_NOT_INITIALIZED);
 
-    cublasLogCallback callback = NULL;
+    cublasLogCallback callback = nullptr;
     assert_ok(cublasSetLoggerCallback(log_nothing));
     assert_true(!cublasGetLoggerCallback(&callback) && callback == log_nothing);
-    assert_ok(cublasSetLoggerCallback(NULL));
-    assert_ok(cublasLoggerConfigure(0, 0, 0, NULL));
+    assert_ok(cublasSetLoggerCallback(nullptr));
+    assert_ok(cublasLoggerConfigure(0, 0, 0, nullptr));
 }
 
 static void *swap_sm_count(void *count) {
-    cublasHandle_t own = NULL;
+    cublasHandle_t own = nullptr;
     const bool worked =
         !cublasx_get_handle(&own) && !cublasGetSmCountTarget(own, count) && !cublasSetSmCountTarget(own, 2);
-    return worked ? own : NULL;
+    return worked ? own : nullptr;
 }
 
 TEST(a_thread_handle_is_passed_on_without_its_settings) {
-    void *handles[2] = {0};
+    void *handles[2] = {};
     for (int i = 0; i < 2; i++) {
         int count = -1;
         pthread_t thread;
-        assert_int_equal(pthread_create(&thread, NULL, swap_sm_count, &count), 0);
+        assert_int_equal(pthread_create(&thread, nullptr, swap_sm_count, &count), 0);
         pthread_join(thread, &handles[i]);
         assert_int_equal(count, 0);
     }
@@ -340,7 +340,7 @@ TEST(a_thread_handle_is_passed_on_without_its_settings) {
     assert_ok(cublasx_finalize());
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(iamax_ignores_nan_and_counts_from_one),
         ON_GPU(a_zero_increment_takes_the_pairs_in_turn),

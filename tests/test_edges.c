@@ -27,7 +27,7 @@ static operand *gemv(cublasOperation_t trans, number a, operand *A, operand *x, 
     return y;
 }
 
-static void in_both_pointer_modes(void (*check)(void)) {
+static void in_both_pointer_modes(void (*check)()) {
     check();
     assert_ok(cublasx_set_pointer_mode(handle, CUBLAS_POINTER_MODE_DEVICE));
     check();
@@ -62,7 +62,7 @@ TEST(incy_zero_sends_everything_to_one_element) {
     assert_elements(y, 3, 20, 30);
 }
 
-static void check_empty_reductions(void) {
+static void check_empty_reductions() {
     const int64_t sizes[][2] = {{0, 1}, {-1, 1}, {2, 0}, {2, -1}};
     operand *x = FLOATS(3, 4);
     for (size_t i = 0; i < COUNT(sizes); i++) {
@@ -78,8 +78,8 @@ TEST(nrm2_and_scal_do_nothing_without_a_positive_size_and_increment) {
     in_both_pointer_modes(check_empty_reductions);
 }
 
-static void check_empty_vectors(void) {
-    cuDoubleComplex *none = NULL;
+static void check_empty_vectors() {
+    cuDoubleComplex *none = nullptr;
     for (int64_t n = -1; n <= 0; n++) {
         scalar result = new_scalar(CUDA_C_64F, make_number(7, 7)), alpha = new_scalar(CUDA_C_64F, 2);
         assert_ok(cublasXdot(handle, n, none, 1, none, 1, (cuDoubleComplex *)address_of(&result)));
@@ -100,7 +100,7 @@ TEST(scal_by_zero_multiplies) {
     assert_true(signbit(creal(x->values[2])));
 }
 
-static void check_zero_alpha(void) {
+static void check_zero_alpha() {
     operand *nans = FLOATS(NAN, NAN, NAN, NAN), *y = FLOATS(1, 2);
     scalar alpha = new_scalar(CUDA_R_32F, -0.0);
     assert_ok(cublasXaxpy(handle, 2, (float *)address_of(&alpha), AT(nans), 1, AT(y), 1));
@@ -115,7 +115,7 @@ TEST(with_alpha_zero_the_inputs_are_not_read) {
     in_both_pointer_modes(check_zero_alpha);
 }
 
-static void check_zero_beta(void) {
+static void check_zero_beta() {
     assert_elements(gemv(CUBLAS_OP_N, 1, FLOATS(1, 2, 3, 4), FLOATS(1, 1), 1, 0, FLOATS(NAN, INFINITY), 1), 4, 6);
     assert_elements(gemv(CUBLAS_OP_T, 1, FLOATS(1, 2, 3, 4), FLOATS(1, 1), 1, 0, FLOATS(NAN, INFINITY), 1), 3, 7);
 }
@@ -231,7 +231,7 @@ TEST(nrm2_of_inf_and_nan_is_nan) {
 TEST(a_long_dot_needs_no_workspace) {
     skip_if_cublas_serves("dot", CUDA_R_32F);
     operand *x = fill_with(new_vector(CUDA_R_32F, INPUT, 200000, 1, 0), 2);
-    assert_ok(cublasx_set_workspace(handle, NULL, 0));
+    assert_ok(cublasx_set_workspace(handle, nullptr, 0));
     assert_true(dot_of(x->rows, x, 1, x, 1) == 800000);
 }
 
@@ -242,7 +242,7 @@ TEST(a_real_alpha_keeps_the_parts_of_a_complex_number_apart) {
     assert_elements(x, make_number(INFINITY, 2));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(a_negative_increment_walks_backwards),
         ON_GPU(incx_zero_repeats_the_first_element),

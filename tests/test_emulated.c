@@ -14,7 +14,7 @@ static void become(int multiprocessors, int ptx_version) {
     assert_cuda(cudaDeviceReset());
 }
 
-static void try_split_sums(void) {
+static void try_split_sums() {
     trial wide = plain_trial(CUDA_R_32F, 7, 9001), tall = plain_trial(CUDA_R_32F, 20001, 3);
     trial vectors = plain_trial(CUDA_R_32F, 1, 60000);
     tall.trans = CUBLAS_OP_T;
@@ -62,7 +62,7 @@ TEST(clusters_are_used_only_where_the_gpu_and_the_code_have_them) {
     }
 }
 
-static void try_products(void) {
+static void try_products() {
     const cudaDataType mixes[][2] = {{CUDA_R_16F, CUDA_R_16F}, {CUDA_R_8I, CUDA_R_32I},  {CUDA_R_32F, CUDA_R_32F},
                                      {CUDA_R_64F, CUDA_R_64F}, {CUDA_C_32F, CUDA_C_32F}, {CUDA_C_64F, CUDA_C_64F}};
     const int64_t shapes[][4] = {{136, 144, 80, 1}, {131, 77, 50, 1}, {12, 9, 3000, 1},
@@ -100,7 +100,7 @@ TEST(without_temporary_memory_products_are_still_right) {
     become(132, 90);
     fail_call("cuMemAllocFromPoolAsync", cudaErrorMemoryAllocation);
     try_products();
-    fail_call(NULL, 0);
+    fail_call(nullptr, 0);
 }
 
 TEST(a_small_bias_gradient_needs_no_second_kernel_where_clusters_fit) {
@@ -110,13 +110,13 @@ TEST(a_small_bias_gradient_needs_no_second_kernel_where_clusters_fit) {
         unsigned largest_cluster;
         const char *failing_call;
         size_t launches;
-    } cases[] = {{CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 100, 8, NULL, 1},
-                 {CUBLASLT_EPILOGUE_DGELU_BGRAD, 64, 16, 0, NULL, 1},
-                 {CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 300, 0, NULL, 2},
-                 {CUBLASLT_EPILOGUE_DGELU_BGRAD, 64, 100, 2, NULL, 2},
+    } cases[] = {{CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 100, 8, nullptr, 1},
+                 {CUBLASLT_EPILOGUE_DGELU_BGRAD, 64, 16, 0, nullptr, 1},
+                 {CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 300, 0, nullptr, 2},
+                 {CUBLASLT_EPILOGUE_DGELU_BGRAD, 64, 100, 2, nullptr, 2},
                  {CUBLASLT_EPILOGUE_DRELU_BGRAD, 64, 300, 0, "cuMemAllocFromPoolAsync", 2},
-                 {CUBLASLT_EPILOGUE_BGRADA, 8, 100, 0, NULL, 1},
-                 {CUBLASLT_EPILOGUE_BGRADB, 8, 100, 8, NULL, 1}};
+                 {CUBLASLT_EPILOGUE_BGRADA, 8, 100, 0, nullptr, 1},
+                 {CUBLASLT_EPILOGUE_BGRADB, 8, 100, 8, nullptr, 1}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         emulator_state.largest_cluster = cases[i].largest_cluster;
         become(132, 90);
@@ -128,10 +128,10 @@ TEST(a_small_bias_gradient_needs_no_second_kernel_where_clusters_fit) {
     }
 }
 
-static void square_a_symmetric_matrix(void) {
+static void square_a_symmetric_matrix() {
     const float *A = VECTOR(CUDA_R_32F, 1, 2, NAN, 3)->data, *B = VECTOR(CUDA_R_32F, 1, 2, 2, 3)->data;
     operand *C = VECTOR(CUDA_R_32F, 0, 0, 0, 0);
-    assert_ok(cublasXsymm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, 2, 2, &(float){1}, A, 2, B, 2, &(float){0},
+    assert_ok(cublasXsymm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, 2, 2, &(float){1}, A, 2, B, 2, &(float){},
                           (float *)C->data, 2));
     assert_elements(C, 5, 8, 8, 13);
     free_operands();
@@ -143,7 +143,7 @@ TEST(a_device_without_memory_pools_serves_calls_that_need_memory) {
     const size_t bytes = emulator_state.device_bytes;
     fail_call("cuMemPoolCreate", cudaErrorNotSupported);
     square_a_symmetric_matrix();
-    fail_call(NULL, 0);
+    fail_call(nullptr, 0);
     assert_int_equal(emulator_state.device_bytes, bytes);
 }
 
@@ -160,16 +160,16 @@ TEST(a_plan_with_a_workspace_allocates_nothing_and_without_one_only_at_first) {
     become(132, 90);
     operand *A = fill_with(new_vector(CUDA_R_32F, INPUT, 2 * (int64_t)FEATURES, 1, 0), 1),
             *C = VECTOR(CUDA_R_32F, 0, 0, 0, 0);
-    void *workspace = NULL;
+    void *workspace = nullptr;
     assert_cuda(cudaMalloc(&workspace, WORKSPACE));
-    cublasx_plan *plan = NULL;
-    assert_ok(cublasx_build_plan((cublasLtHandle_t)handle, 2, FEATURES, 2, NULL, &plan));
+    cublasx_plan *plan = nullptr;
+    assert_ok(cublasx_build_plan((cublasLtHandle_t)handle, 2, FEATURES, 2, nullptr, &plan));
     const size_t bytes = emulator_state.device_bytes;
     for (int run = 0; run < 4; run++) {
         const size_t launches = emulator_state.launches;
-        fail_call(run < 2 ? "cuMemAllocFromPoolAsync" : NULL, cudaErrorMemoryAllocation);
+        fail_call(run < 2 ? "cuMemAllocFromPoolAsync" : nullptr, cudaErrorMemoryAllocation);
         assert_ok(cublasx_execute_plan((cublasLtHandle_t)handle, plan, &(float){1}, A->data, A->data, &(float){1},
-                                       C->data, NULL, NULL, run < 2 ? workspace : NULL, WORKSPACE));
+                                       C->data, nullptr, nullptr, run < 2 ? workspace : nullptr, WORKSPACE));
         assert_int_equal(emulator_state.launches, launches + 2); /* so the splits' sums had their memory */
         assert_int_equal(emulator_state.device_bytes, bytes);
     }
@@ -192,7 +192,7 @@ TEST(without_scratch_memory_the_results_are_still_right) {
     become(6, 90);
     fail_call("cuMemAlloc", cudaErrorMemoryAllocation);
     try_split_sums();
-    fail_call(NULL, 0);
+    fail_call(nullptr, 0);
     assert_int_equal(emulator_state.device_bytes, 0);
 }
 
@@ -216,7 +216,7 @@ TEST(a_failure_gives_a_status_and_leaves_the_handle_usable) {
         float result = 7;
         fail_call(failures[i].call, failures[i].error);
         assert_fails(cublasXdot(handle, 60000, x, 1, x, 1, &result), failures[i].status, failures[i].words);
-        fail_call(NULL, 0);
+        fail_call(nullptr, 0);
         assert_true(result == 7);
         try_split_sums();
     }
@@ -229,8 +229,8 @@ TEST(scratch_stays_bounded_as_streams_and_graphs_come_and_go) {
     const size_t operands = emulator_state.device_bytes;
     size_t halfway = 0;
     for (int round = 0; round < 300; round++) {
-        cudaStream_t stream = NULL;
-        cudaGraph_t graph = NULL;
+        cudaStream_t stream = nullptr;
+        cudaGraph_t graph = nullptr;
         assert_cuda(cudaStreamCreateWithFlags(&stream, 0));
         assert_ok(cublasx_set_stream(handle, stream));
         assert_ok(cublasXdot(handle, 20000, x, 1, x, 1, (float *)result->data));
@@ -248,7 +248,7 @@ TEST(scratch_stays_bounded_as_streams_and_graphs_come_and_go) {
     assert_int_equal(emulator_state.device_bytes, operands);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(shapes_suit_gpus_of_every_size),
         ON_GPU(clusters_are_used_only_where_the_gpu_and_the_code_have_them),

@@ -92,8 +92,8 @@ TEST(ex_forms_refuse_other_mixes) {
 }
 
 TEST(one_handle_works_both_ways_in) {
-    cublasHandle_t theirs = NULL;
-    cudaStream_t stream = NULL;
+    cublasHandle_t theirs = nullptr;
+    cudaStream_t stream = nullptr;
     cublasPointerMode_t pointer = CUBLAS_POINTER_MODE_HOST;
     cublasAtomicsMode_t atomics = CUBLAS_ATOMICS_NOT_ALLOWED;
     cublasMath_t math = CUBLAS_DEFAULT_MATH;
@@ -103,7 +103,7 @@ TEST(one_handle_works_both_ways_in) {
     assert_ok(cublasSetAtomicsMode(theirs, CUBLAS_ATOMICS_ALLOWED));
     assert_ok(cublasSetMathMode(theirs, CUBLAS_PEDANTIC_MATH));
     assert_ok(cublasSetMathMode_v2(theirs, CUBLAS_TENSOR_OP_MATH));
-    assert_ok(cublasSetWorkspace_v2(theirs, NULL, 0));
+    assert_ok(cublasSetWorkspace_v2(theirs, nullptr, 0));
     assert_ok(cublasGetStream_v2(theirs, &stream));
     assert_ok(cublasGetPointerMode_v2(theirs, &pointer));
     assert_ok(cublasGetAtomicsMode(theirs, &atomics));
@@ -119,13 +119,13 @@ TEST(one_handle_works_both_ways_in) {
 
 TEST(bad_arguments_give_the_statuses_of_cublas) {
     float *v = new_vector(CUDA_R_32F, INPUT, 4, 1, 0)->data, one = 1;
-    assert_int_equal(cublasSaxpy_v2(NULL, 2, &one, v, 1, v, 1), CUBLAS_STATUS_NOT_INITIALIZED);
+    assert_int_equal(cublasSaxpy_v2(nullptr, 2, &one, v, 1, v, 1), CUBLAS_STATUS_NOT_INITIALIZED);
     assert_int_equal(cublasSgemv_v2(handle, CUBLAS_OP_N, 3, 1, &one, v, 2, v, 1, &one, v, 1), INVALID);
     assert_int_equal(cublasSetPointerMode_v2(handle, (cublasPointerMode_t)2), INVALID);
     assert_int_equal(cublasSetAtomicsMode(handle, (cublasAtomicsMode_t)2), INVALID);
     assert_int_equal(cublasSetMathMode(handle, (cublasMath_t)32), INVALID);
-    assert_int_equal(cublasGetMathMode(handle, NULL), INVALID);
-    assert_int_equal(cublasGetVersion_v2(handle, NULL), INVALID);
+    assert_int_equal(cublasGetMathMode(handle, nullptr), INVALID);
+    assert_int_equal(cublasGetVersion_v2(handle, nullptr), INVALID);
 }
 
 TEST(gemv_refuses_what_cublas_lets_pass) {
@@ -134,12 +134,12 @@ TEST(gemv_refuses_what_cublas_lets_pass) {
     assert_fails(cublasSgemv_v2(handle, CUBLAS_OP_N, -1, 2, &one, v, 2, v, 1, &one, v, 1), INVALID, "m is -1");
     assert_fails(cublasSgemv_v2(handle, CUBLAS_OP_N, 2, 2, &one, v, 2, v, 1, &one, v, 0), INVALID, "incy");
     assert_fails(cublasSgemv_v2(handle, (cublasOperation_t)7, 2, 2, &one, v, 2, v, 1, &one, v, 1), INVALID, "trans");
-    assert_fails(cublasSdot_v2(handle, 2, v, 1, v, 1, NULL), INVALID, "result");
+    assert_fails(cublasSdot_v2(handle, 2, v, 1, v, 1, nullptr), INVALID, "result");
 }
 
 TEST(versions_and_status_names) {
-    int version = 0, parts[3] = {0};
-    assert_ok(cublasGetVersion_v2(NULL, &version));
+    int version = 0, parts[3] = {};
+    assert_ok(cublasGetVersion_v2(nullptr, &version));
     for (int part = 0; part < 3; part++)
         assert_ok(cublasGetProperty((libraryPropertyType)part, &parts[part]));
     assert_int_equal(parts[MAJOR_VERSION], 13);
@@ -153,10 +153,10 @@ TEST(versions_and_status_names) {
 
 static void check_transfers(bool async) {
     const float host[] = {1, 2, 3, 4, 5, 6};
-    float back[6] = {0};
+    float back[6] = {};
     operand *device = VECTOR(CUDA_R_32F, 0, 0, 0, 0, 0, 0);
 #define TRANSFER(name, ...)                                                                                            \
-    assert_ok(async  ? (wide ? name##Async_64(__VA_ARGS__, NULL) : name##Async(__VA_ARGS__, NULL))                     \
+    assert_ok(async  ? (wide ? name##Async_64(__VA_ARGS__, nullptr) : name##Async(__VA_ARGS__, nullptr))               \
               : wide ? name##_64(__VA_ARGS__)                                                                          \
                      : name(__VA_ARGS__))
     TRANSFER(cublasSetVector, 2, sizeof *host, host, 3, device->data, 2);
@@ -177,7 +177,7 @@ TEST(vectors_and_matrices_go_to_the_device_and_back) {
 }
 
 TEST(transfers_check_their_arguments) {
-    float host[4] = {0};
+    float host[4] = {};
     void *device = new_vector(CUDA_R_32F, INPUT, 4, 1, 0)->data;
     assert_ok(cublasSetVector(0, 4, host, 1, device, 1));
     assert_ok(cublasSetMatrix(2, 0, 4, host, 2, device, 2));
@@ -190,14 +190,14 @@ TEST(transfers_check_their_arguments) {
 
 TEST(transfers_that_cuda_would_refuse_are_mapping_errors) {
     skip_with_cublas();
-    float host[4] = {0};
+    float host[4] = {};
     void *device = new_vector(CUDA_R_32F, INPUT, 4, 1, 0)->data;
     assert_int_equal(cublasGetMatrix(2, 2, 4, device, 2, host, 1), CUBLAS_STATUS_MAPPING_ERROR);
     assert_int_equal(cublasGetVector(-1, 4, device, 1, host, 1), CUBLAS_STATUS_MAPPING_ERROR);
-    assert_int_equal(cublasSetVector(2, 4, host, 1, NULL, 1), CUBLAS_STATUS_MAPPING_ERROR);
+    assert_int_equal(cublasSetVector(2, 4, host, 1, nullptr, 1), CUBLAS_STATUS_MAPPING_ERROR);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(the_names_come_from_the_facade),
         ON_GPU(typed_updates),

@@ -68,7 +68,7 @@ static void expect_lu(const blas_trial *drawn, const number *a, const number *lu
             source = source == k ? other : source == other ? k : source;
         }
         for (int64_t j = 0; j < n; j++) {
-            reference sum = {0};
+            reference sum = {};
             for (int64_t l = 0; l <= i && l <= j; l++)
                 add_term(&sum, l == i ? 1 : lu[l * n + i], lu[j * n + l]);
             expect_sum(drawn, j * n + i, drawn->with.type, a[j * n + source], sum, 4);
@@ -99,7 +99,7 @@ static void try_inverse_or_solution(blas_trial *drawn, const batch *A) {
     fetch(C.now);
     for (int64_t item = 0; item < with->batch; item++)
         expect_solution(drawn, item_of(A, A->before, item), item_of(&C, C.now->values, item),
-                        solves ? item_of(&C, C.before, item) : NULL, with->nrhs);
+                        solves ? item_of(&C, C.before, item) : nullptr, with->nrhs);
     test_free(C.before);
 }
 
@@ -107,7 +107,7 @@ static void try_lu(cudaDataType type, int64_t n, int64_t items) {
     blas_trial drawn = draw_trial(CX_BLAS_matinv_batched, type, n, items);
     cx_arguments *with = &drawn.with;
     const batch A = draw_batch(&drawn, n, n, &with->A, &with->lda);
-    operand *pivots = one_in(4) ? NULL : new_integers(n * items, &with->pivots);
+    operand *pivots = one_in(4) ? nullptr : new_integers(n * items, &with->pivots);
     for (int64_t e = 0; !pivots && e < n * items; e++)
         A.before[e * n + e % n] = A.now->values[e * n + e % n] = 2 * (double)n;
     upload(A.now)->role = INPUT;
@@ -122,7 +122,7 @@ static void try_lu(cudaDataType type, int64_t n, int64_t items) {
     fetch(A.now);
     for (int64_t item = 0; item < items; item++)
         expect_lu(&drawn, item_of(&A, A.before, item), item_of(&A, A.now->values, item),
-                  pivots ? (item ? pivots->values : fetch(pivots)) + item * n : NULL);
+                  pivots ? (item ? pivots->values : fetch(pivots)) + item * n : nullptr);
 
     A.now->role = INPUT;
     for (drawn.routine = CX_BLAS_getrs_batched; drawn.routine <= CX_BLAS_getri_batched; drawn.routine++)
@@ -163,7 +163,7 @@ static void expect_least_squares(const blas_trial *drawn, const number *a, const
             add_term(&residual[i], a[l * m + i], x[l]);
     }
     for (int64_t l = 0; l < n; l++) {
-        reference sum = {0};
+        reference sum = {};
         for (int64_t i = 0; i < m; i++)
             sum = (reference){sum.value + conj(a[l * m + i]) * residual[i].value, sum.size + residual[i].size};
         expect_sum(drawn, l, drawn->with.type, 0, sum, 2);
@@ -216,7 +216,7 @@ TEST(qr_factors_and_fits) {
     try_sizes(try_qr);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {ON_GPU(lu_factors_solve_and_invert), ON_GPU(qr_factors_and_fits)};
     return RUN_ON_GPU(tests);
 }

@@ -9,11 +9,11 @@ void *__real_malloc(size_t bytes), *__wrap_malloc(size_t bytes);
 void *__real_calloc(size_t count, size_t bytes), *__wrap_calloc(size_t count, size_t bytes);
 
 void *__wrap_malloc(size_t bytes) {
-    return emulator_fails_now() ? NULL : __real_malloc(bytes);
+    return emulator_fails_now() ? nullptr : __real_malloc(bytes);
 }
 
 void *__wrap_calloc(size_t count, size_t bytes) {
-    return emulator_fails_now() ? NULL : __real_calloc(count, bytes);
+    return emulator_fails_now() ? nullptr : __real_calloc(count, bytes);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -51,23 +51,23 @@ static cublasStatus_t syr2k(cublasHandle_t own) {
     return cublasXsyr2k(own, LOWER, PLAIN, 3, 8, &one, ones, 3, ones, 3, &one, output, 3);
 }
 static cublasStatus_t geqrf(cublasHandle_t own) {
-    return cublasx_geqrf_batched(own, 4, 1, addresses, 4, addresses + 1, &(int){0}, 1, CUDA_R_32F);
+    return cublasx_geqrf_batched(own, 4, 1, addresses, 4, addresses + 1, &(int){}, 1, CUDA_R_32F);
 }
 static cublasStatus_t normalize(cublasHandle_t own) {
-    return cublasXnormalize(own, 64, output, 1, &(float){0});
+    return cublasXnormalize(own, 64, output, 1, &(float){});
 }
 
 static cublasStatus_t layer(cublasHandle_t own) {
-    cublasx_plan *plan = NULL;
-    cublasStatus_t status = cublasx_build_plan((cublasLtHandle_t)own, 2, ONES / 2, 2, NULL, &plan);
+    cublasx_plan *plan = nullptr;
+    cublasStatus_t status = cublasx_build_plan((cublasLtHandle_t)own, 2, ONES / 2, 2, nullptr, &plan);
     if (!status)
-        status =
-            cublasx_execute_plan((cublasLtHandle_t)own, plan, &one, ones, ones, &zero, output, NULL, NULL, NULL, 0);
+        status = cublasx_execute_plan((cublasLtHandle_t)own, plan, &one, ones, ones, &zero, output, nullptr, nullptr,
+                                      nullptr, 0);
     cublasx_destroy_plan(plan);
     return status;
 }
 
-#define SERVED(name) ((__typeof__(name) *)cublasx_resolve(#name, 13))
+#define SERVED(name) ((typeof(name) *)cublasx_resolve(#name, 13))
 #define SET_ON(matmul, attribute, type, value)                                                                         \
     SERVED(cublasLtMatmulDescSetAttribute)(matmul, CUBLASLT_MATMUL_DESC_##attribute, &(type){value}, sizeof(type))
 
@@ -85,7 +85,7 @@ static cublasStatus_t bias_gradient(cublasHandle_t own) {
     assert_ok(SET_ON(&matmul, EPILOGUE_AUX_POINTER, void *, mask));
     assert_ok(SET_ON(&matmul, EPILOGUE_AUX_LD, int64_t, MASK_LD));
     return SERVED(cublasLtMatmul)((cublasLtHandle_t)own, &matmul, &one, ones, &square, ones, &wide, &zero, d, &wide, d,
-                                  &wide, NULL, NULL, 0, NULL);
+                                  &wide, nullptr, nullptr, 0, nullptr);
 }
 
 typedef struct {
@@ -133,7 +133,7 @@ static void fail_each_call(const job *given, cudaStream_t captured) {
         addresses[0] = output = ones + ONES;
         addresses[1] = output + 4;
         const size_t bytes = emulator_state.device_bytes;
-        cublasHandle_t own = NULL;
+        cublasHandle_t own = nullptr;
         was_reached = try_job(given, &own, captured, failing_call);
         try_job(given, &own, captured, 0);
         assert_ok(cublasx_finalize());
@@ -154,20 +154,20 @@ TEST(every_failure_gives_a_status_or_the_right_result_and_leaks_nothing) {
                         {normalize, 0.125F, false},
                         {layer, ONES / 2.0F, false},
                         {bias_gradient, 2 * COLUMNS, false}};
-    cudaStream_t stream = NULL;
+    cudaStream_t stream = nullptr;
     assert_cuda(cudaStreamCreateWithFlags(&stream, 0));
     emulator_state.multiprocessors = 132;
     for (int round = 0; round < 2; round++) {
         emulator_state.failure = round ? cudaErrorUnknown : cudaErrorMemoryAllocation;
         emulator_state.largest_cluster = round ? 8 : 0;
         for (const job *given = jobs; given < jobs + COUNT(jobs); given++)
-            fail_each_call(given, round && given->can_be_captured ? stream : NULL);
+            fail_each_call(given, round && given->can_be_captured ? stream : nullptr);
     }
     assert_cuda(cudaStreamDestroy(stream));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_failure_gives_a_status_or_the_right_result_and_leaks_nothing)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,7 +21,7 @@ TEST(the_callers_pending_error_is_still_there) {
 TEST(everything_works_after_a_device_reset) {
     const trial long_dot = plain_trial(CUDA_R_8F_E5M2, 1, 200000);
     for (int round = 0; round < 2; round++) {
-        cublasHandle_t own = NULL;
+        cublasHandle_t own = nullptr;
         assert_ok(cublasx_get_handle(&own));
         try_dot(&long_dot);
         assert_ok(cublasx_destroy(handle));
@@ -50,7 +50,7 @@ TEST(a_faulting_kernel_gives_a_status_and_no_hang) {
     cublasx_destroy(handle);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(the_callers_pending_error_is_still_there),
         ON_GPU(everything_works_after_a_device_reset),

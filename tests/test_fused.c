@@ -95,7 +95,7 @@ TEST(normalize_leaves_a_zero_vector_and_divides_a_tiny_one) {
 }
 
 TEST(empty_vectors_give_zero) {
-    double results[] = {1, 1, 1, 1}, *none = NULL;
+    double results[] = {1, 1, 1, 1}, *none = nullptr;
     assert_ok(cublasXaxpby(handle, 0, ONE, none, 1, ONE, none, 1));
     assert_ok(cublasXaxpy_dot(handle, 0, ONE, none, 1, none, 1, none, 2, &results[0]));
     assert_ok(cublasXaxpy_nrm2(handle, -1, ONE, none, 1, none, 1, &results[1]));
@@ -106,7 +106,7 @@ TEST(empty_vectors_give_zero) {
 
 TEST(a_bad_argument_is_named_and_nothing_is_written) {
     operand *vector = VECTOR(D, 3, 4), *single = VECTOR(S, 1);
-    double *y = AT(vector), *none = NULL, result = 7;
+    double *y = AT(vector), *none = nullptr, result = 7;
     const cublasStatus_t bad = CUBLAS_STATUS_INVALID_VALUE;
     assert_fails(cublasXaxpby(handle, 2, ONE, y, 1, ONE, y, 0), bad, "axpby: incy is 0");
     assert_fails(cublasXaxpby(handle, 2, ONE, y, 1, cublasXsigned(0, y), y, 1), bad, "beta has a sign");
@@ -150,7 +150,7 @@ TEST(our_kernels_serve_them_under_every_backend) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(axpby_matches_the_reference),
         ON_GPU(axpy_dot_matches_the_reference),

@@ -36,7 +36,7 @@ TEST(trsm_solves_with_many_blocks) {
                        one_in(3) ? 2 : 1);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(geam_matches_the_reference),
         ON_GPU(trsm_solves_with_one_diagonal_block),

@@ -138,7 +138,7 @@ TEST(large_products_on_tensor_cores) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_list_has_every_mix_of_types),
         ON_GPU(any_sizes_and_layouts_match_the_reference),

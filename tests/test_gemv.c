@@ -108,13 +108,13 @@ TEST(results_repeat_bit_for_bit) {
     for (int run = 0; run < 10; run++) {
         float *y = run ? again->data : first->data;
         assert_ok(cublasXgemv(handle, CUBLAS_OP_N, M, n, &(float){1}, (float *)A->data, M, (float *)x->data, 1,
-                              &(float){0}, y, 1));
+                              &(float){}, y, 1));
         if (run)
             assert_memory_equal(fetch(first), fetch(again), M * sizeof(number));
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(every_mix_of_types_matches_the_reference),
         ON_GPU(every_shift_of_the_columns),

@@ -36,12 +36,12 @@ TEST(an_unknown_mode_is_refused_and_changes_nothing) {
 }
 
 TEST(a_null_output_is_refused) {
-    assert_fails(cublasx_create(NULL), INVALID, "NULL");
-    assert_fails(cublasx_get_handle(NULL), INVALID, "NULL");
-    assert_fails(cublasx_get_stream(handle, NULL), INVALID, "NULL");
-    assert_fails(cublasx_get_pointer_mode(handle, NULL), INVALID, "NULL");
-    assert_fails(cublasx_get_atomics_mode(handle, NULL), INVALID, "NULL");
-    assert_fails(cublasx_get_math_mode(handle, NULL), INVALID, "NULL");
+    assert_fails(cublasx_create(nullptr), INVALID, "NULL");
+    assert_fails(cublasx_get_handle(nullptr), INVALID, "NULL");
+    assert_fails(cublasx_get_stream(handle, nullptr), INVALID, "NULL");
+    assert_fails(cublasx_get_pointer_mode(handle, nullptr), INVALID, "NULL");
+    assert_fails(cublasx_get_atomics_mode(handle, nullptr), INVALID, "NULL");
+    assert_fails(cublasx_get_math_mode(handle, nullptr), INVALID, "NULL");
 }
 
 TEST(a_misaligned_workspace_is_accepted) {
@@ -53,7 +53,7 @@ TEST(a_misaligned_workspace_is_accepted) {
 
 TEST(the_thread_handle_is_made_once_and_again_after_finalize) {
     for (int round = 0; round < 2; round++) {
-        cublasHandle_t first = NULL, second = NULL, kept = handle;
+        cublasHandle_t first = nullptr, second = nullptr, kept = handle;
         assert_null(cublasx_find_handle());
         assert_null(cublasx_find_handle());
         assert_ok(cublasx_get_handle(&first));
@@ -80,17 +80,17 @@ static void *take_a_handle(void *argument) {
     cublasx_get_handle(&seen->got);
     cublasx_get_pointer_mode(seen->got, &seen->mode);
     cublasx_set_pointer_mode(seen->got, CUBLAS_POINTER_MODE_DEVICE);
-    return NULL;
+    return nullptr;
 }
 
 TEST(threads_have_their_own_handles_and_pass_them_on_clean) {
-    cublasHandle_t mine = NULL;
+    cublasHandle_t mine = nullptr;
     assert_ok(cublasx_get_handle(&mine));
-    sighting seen[2] = {0};
+    sighting seen[2] = {};
     for (int i = 0; i < 2; i++) {
         pthread_t thread;
-        assert_int_equal(pthread_create(&thread, NULL, take_a_handle, &seen[i]), 0);
-        pthread_join(thread, NULL);
+        assert_int_equal(pthread_create(&thread, nullptr, take_a_handle, &seen[i]), 0);
+        pthread_join(thread, nullptr);
         assert_true(!seen[i].before && seen[i].got && seen[i].got != mine && seen[i].mode == CUBLAS_POINTER_MODE_HOST);
     }
     assert_ptr_equal(seen[0].got, seen[1].got);
@@ -102,7 +102,7 @@ TEST(each_device_has_its_own_handle) {
     assert_cuda(cudaGetDeviceCount(&devices));
     if (devices < 2)
         skip();
-    cublasHandle_t first = NULL, second = NULL, kept = handle;
+    cublasHandle_t first = nullptr, second = nullptr, kept = handle;
     assert_ok(cublasx_get_handle(&first));
     assert_cuda(cudaSetDevice(1));
     assert_null(cublasx_find_handle());
@@ -118,16 +118,16 @@ TEST(each_device_has_its_own_handle) {
 
 static void *fail_on_this_thread(void *was_empty) {
     *(bool *)was_empty = !*cublasx_last_error();
-    cublasx_create(NULL);
-    return NULL;
+    cublasx_create(nullptr);
+    return nullptr;
 }
 
 TEST(the_last_error_belongs_to_its_thread) {
-    assert_fails(cublasx_get_stream(handle, NULL), INVALID, "cublasx_get_stream");
+    assert_fails(cublasx_get_stream(handle, nullptr), INVALID, "cublasx_get_stream");
     bool was_empty = false;
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, fail_on_this_thread, &was_empty), 0);
-    pthread_join(thread, NULL);
+    assert_int_equal(pthread_create(&thread, nullptr, fail_on_this_thread, &was_empty), 0);
+    pthread_join(thread, nullptr);
     assert_true(was_empty);
     assert_non_null(strstr(cublasx_last_error(), "cublasx_get_stream"));
     assert_string_equal(cublasx_explain(CUBLAS_STATUS_ALLOC_FAILED), cublasx_status_string(CUBLAS_STATUS_ALLOC_FAILED));
@@ -165,7 +165,7 @@ TEST(the_backend_cannot_change_once_chosen) {
     assert_fails(cublasx_set_backend((cublasx_backend)9), INVALID, "backend is 9");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(a_new_handle_has_the_default_state),
         ON_GPU(an_unknown_mode_is_refused_and_changes_nothing),

@@ -14,7 +14,7 @@ static void *allocate_or_skip(size_t bytes) {
 
 static int release(void **state) {
     assert_cuda(cudaFree(memory));
-    memory = NULL;
+    memory = nullptr;
     return close_handle(state);
 }
 
@@ -57,7 +57,7 @@ TEST(vectors_past_two_to_the_thirty_two) {
     skip_on_emulator();
     const int64_t n = 4 * giga + 1003;
     cublasx_half *x = allocate_or_skip(2 * (size_t)(n + 5) * sizeof *x), *y = x + n + 5, result;
-    assert_cuda(cudaMemsetAsync(x, 0, 2 * (size_t)(n + 5) * sizeof *x, NULL));
+    assert_cuda(cudaMemsetAsync(x, 0, 2 * (size_t)(n + 5) * sizeof *x, nullptr));
     poke(CUDA_R_16F, x, 2 * giga + 1, 3);
     poke(CUDA_R_16F, x, n - 1, 4);
     assert_ok(cublasXcopy(handle, n, x, 1, y, 1));
@@ -75,7 +75,7 @@ TEST(matrices_with_more_than_two_to_the_thirty_two_rows_or_columns) {
     const cudaDataType type = CUDA_R_8F_E4M3;
     const int64_t n = 4 * giga + 1003, last = n - 1;
     cublasx_fp8_e4m3 *A = allocate_or_skip(3 * (size_t)n + 2), *v = A + 2 * n, *pair = v + n;
-    assert_cuda(cudaMemsetAsync(A, 0, 3 * (size_t)n, NULL));
+    assert_cuda(cudaMemsetAsync(A, 0, 3 * (size_t)n, nullptr));
     poke(type, A, 2 * n - 1, 3);
     for (int wide = 0; wide < 2; wide++) {
         const int64_t m = wide ? 2 : n, columns = wide ? n : 2;
@@ -111,7 +111,7 @@ TEST(products_past_two_to_the_thirty_one) {
     cublasx_half *x = allocate_or_skip(2 * (size_t)(count + 1) * sizeof *x), *y = x + count;
     operand *factors = VECTOR(CUDA_R_16F, 2, 3, 4, 5), *sums = new_vector(CUDA_R_32F, OUTPUT, 4, 1, 0);
     const cublasx_half *B = factors->data;
-    assert_cuda(cudaMemsetAsync(x, 0, 2 * (size_t)(count + 1) * sizeof *x, NULL));
+    assert_cuda(cudaMemsetAsync(x, 0, 2 * (size_t)(count + 1) * sizeof *x, nullptr));
     poke(CUDA_R_16F, x, count - 1, 7);
     assert_ok(cublasXgemmStridedBatched(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &one, x, 1, 1, B, 1, 0, &zero, y, 1,
                                         1, count));
@@ -147,7 +147,7 @@ TEST(bands_and_places_past_two_to_the_thirty_two) {
     skip_with_cublas();
     const int64_t n = 93000, count = n * (n + 1) / 2, diagonal = 2 * giga + 1003;
     float *A = allocate_or_skip((size_t)(count + diagonal) * sizeof *A), *x = A + count, sum = 0;
-    assert_cuda(cudaMemsetAsync(A, 0, (size_t)(count + diagonal) * sizeof *A, NULL));
+    assert_cuda(cudaMemsetAsync(A, 0, (size_t)(count + diagonal) * sizeof *A, nullptr));
     poke(CUDA_R_32F, x, n - 1, 3);
     assert_ok(cublasXspr(handle, CUBLAS_FILL_MODE_UPPER, n, &one, x, 1, A));
     int64_t place = 0;
@@ -166,7 +166,7 @@ TEST(long_sums_stay_accurate) {
     skip_on_emulator();
     const int64_t n = giga;
     float *x = allocate_or_skip((size_t)(n + 1) * sizeof *x), results[4];
-    assert_cuda(cudaMemsetAsync(x, 0x3e, (size_t)n * sizeof *x, NULL));
+    assert_cuda(cudaMemsetAsync(x, 0x3e, (size_t)n * sizeof *x, nullptr));
     const double term = creal(peek(CUDA_R_32F, x, 0)), squares = (double)n * term * term;
     assert_ok(cublasXasum(handle, n, x, 1, &results[0]));
     assert_ok(cublasXdot(handle, n, x, 1, x, 1, &results[1]));
@@ -180,7 +180,7 @@ TEST(long_sums_stay_accurate) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(increments_and_lda_of_two_to_the_thirty, open_handle, release),
         cmocka_unit_test_setup_teardown(vectors_past_two_to_the_thirty_two, open_handle, release),

@@ -34,11 +34,11 @@ static operand *matrix_of(entry *at) {
     return upload(A);
 }
 
-static operand *random_vector(void) {
+static operand *random_vector() {
     return fill_randomly(new_output(N), FRACTIONS);
 }
 
-static cudaStream_t begin_capture(void) {
+static cudaStream_t begin_capture() {
     cudaStream_t stream = use_new_stream();
     assert_ok(cublasx_set_pointer_mode(handle, CUBLAS_POINTER_MODE_DEVICE));
     assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
@@ -96,7 +96,7 @@ static long double dot(const long double *x, const long double *y) {
 TEST(lanczos_matches_gram_schmidt) {
     const operand *start = random_vector();
     const number *alpha = fetch(tridiagonal(decaying, start, LANCZOS_STEPS)), *beta = alpha + LANCZOS_STEPS;
-    long double basis[LANCZOS_STEPS + 1][N] = {{0}};
+    long double basis[LANCZOS_STEPS + 1][N] = {{}};
     for (int i = 0; i < N; i++)
         basis[0][i] = creal(start->values[i]);
     for (int step = 0; step < LANCZOS_STEPS; step++) {
@@ -131,7 +131,7 @@ TEST(lanczos_gives_zeros_after_a_breakdown) {
     assert_elements(tridiagonal(swapping, start, 3), 0, 0, 0, 2, 1, 0, 0);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(conjugate_gradients_find_the_solution_and_stay_there),
         ON_GPU(conjugate_gradients_outlast_the_underflow_of_their_residual),

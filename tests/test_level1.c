@@ -46,11 +46,11 @@ TEST(scal_matches_the_reference) {
 }
 
 TEST(copy_matches_the_reference) {
-    try_at_random(try_copy, NULL);
+    try_at_random(try_copy, nullptr);
 }
 
 TEST(dot_matches_the_reference) {
-    try_at_random(try_dot, NULL);
+    try_at_random(try_dot, nullptr);
 }
 
 TEST(nrm2_matches_the_reference) {
@@ -104,7 +104,7 @@ TEST(narrow_conversions_are_exact_for_every_value) {
 
 TEST(copy_keeps_every_bit) {
     const uint32_t patterns[] = {0x7f800001, 0xffffffff, 0x80000000, 0x00000001, 0xffc12345};
-    uint32_t copied[COUNT(patterns)] = {0};
+    uint32_t copied[COUNT(patterns)] = {};
     operand *x = new_vector(CUDA_R_32F, OUTPUT, COUNT(patterns), 1, 0),
             *y = new_vector(CUDA_R_32F, OUTPUT, COUNT(patterns), 1, 0);
     assert_cuda(cudaMemcpy(x->data, patterns, sizeof patterns, cudaMemcpyDefault));
@@ -183,7 +183,7 @@ TEST(reductions_repeat_bit_for_bit) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(axpy_matches_the_reference),
         ON_GPU(scal_matches_the_reference),

@@ -20,9 +20,9 @@ static bool works(cublasHandle_t with, const float *ones, float *own) {
            !cublasXdot(with, ONES, ones, 1, ones, 1, &sum) && sum == ONES;
 }
 
-static float *new_ones(void) {
+static float *new_ones() {
     static float on_host[ONES];
-    float *ones = NULL;
+    float *ones = nullptr;
     for (int i = 0; i < ONES; i++)
         on_host[i] = 1;
     assert_cuda(cudaMalloc((void **)&ones, (ONES + 2 * ORDER * THREADS) * sizeof *ones));
@@ -39,16 +39,16 @@ typedef struct {
 
 static void *work_on_new_streams(void *data) {
     worker *self = data;
-    cublasHandle_t handles[2] = {NULL, NULL};
+    cublasHandle_t handles[2] = {nullptr, nullptr};
     self->passed = !cublasx_get_handle(&handles[0]) && !cublasx_create(&handles[1]);
     for (int round = 0; round < 4 && self->passed; round++) {
-        cudaStream_t stream = NULL;
+        cudaStream_t stream = nullptr;
         self->passed = !cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) &&
                        !cublasx_set_stream(handles[round % 2], stream) &&
                        works(handles[round % 2], self->ones, self->own) && !cudaStreamDestroy(stream);
     }
-    self->passed &= !cublasx_set_stream(handles[0], NULL) && !cublasx_destroy(handles[1]);
-    return NULL;
+    self->passed &= !cublasx_set_stream(handles[0], nullptr) && !cublasx_destroy(handles[1]);
+    return nullptr;
 }
 
 TEST(threads_handles_and_streams_come_and_go_together) {
@@ -57,10 +57,10 @@ TEST(threads_handles_and_streams_come_and_go_together) {
         worker workers[THREADS];
         for (size_t i = 0; i < THREADS; i++) {
             workers[i] = (worker){.ones = ones, .own = ones + ONES + i * 2 * ORDER};
-            assert_int_equal(pthread_create(&workers[i].thread, NULL, work_on_new_streams, &workers[i]), 0);
+            assert_int_equal(pthread_create(&workers[i].thread, nullptr, work_on_new_streams, &workers[i]), 0);
         }
         for (size_t i = 0; i < THREADS; i++)
-            assert_true(!pthread_join(workers[i].thread, NULL) && workers[i].passed);
+            assert_true(!pthread_join(workers[i].thread, nullptr) && workers[i].passed);
     }
     assert_cuda(cudaFree(ones));
 }
@@ -72,7 +72,7 @@ TEST(a_handle_serves_contexts_made_with_the_driver) {
     PFN_cuCtxDestroy_v4000 destroy = (PFN_cuCtxDestroy_v4000)find_in_driver("cuCtxDestroy", 4000);
     float *ones = new_ones();
     for (int round = 0; round < 3; round++) {
-        CUcontext context = NULL;
+        CUcontext context = nullptr;
         assert_int_equal(create(&context, 0, 0), CUDA_SUCCESS);
         float *theirs = new_ones();
         assert_true(works(handle, theirs, theirs + ONES));
@@ -103,7 +103,7 @@ TEST(host_memory_stays_flat_over_a_million_calls) {
     assert_cuda(cudaFree(ones));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(threads_handles_and_streams_come_and_go_together),
         ON_GPU(a_handle_serves_contexts_made_with_the_driver),

@@ -188,7 +188,7 @@ TEST(transforms_change_the_order_and_the_type) {
         matrix_layout stored[3];
         operand *matrices[3];
         cublasLtMatrixLayoutOpaque_t layouts[3];
-        cublasLtMatrixTransformDesc_t transform = NULL;
+        cublasLtMatrixTransformDesc_t transform = nullptr;
         assert_ok(cublasLtMatrixTransformDescCreate(&transform, scale_type));
         for (unsigned i = 0; i < 3; i++) {
             const cudaDataType type = is_complex_sum  ? scale_type
@@ -209,8 +209,8 @@ TEST(transforms_change_the_order_and_the_type) {
         SET(MatrixTransformDesc, transform, CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE, int32_t, on_device);
         scalar alpha = new_scalar(scale_type, 2), beta = new_scalar(scale_type, has_b ? -1 : 0);
         assert_ok(cublasLtMatrixTransform(LT, transform, address_of(&alpha), matrices[0]->data, &layouts[0],
-                                          address_of(&beta), has_b ? matrices[1]->data : NULL,
-                                          has_b ? &layouts[1] : NULL, matrices[2]->data, &layouts[2], NULL));
+                                          address_of(&beta), has_b ? matrices[1]->data : nullptr,
+                                          has_b ? &layouts[1] : nullptr, matrices[2]->data, &layouts[2], nullptr));
         assert_ok(cublasLtMatrixTransformDescDestroy(transform));
         fetch(matrices[2]);
         for (int64_t index = 0; index < sum.m * sum.n * sum.batch; index++) {
@@ -225,7 +225,7 @@ TEST(transforms_change_the_order_and_the_type) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(every_epilogue_and_its_auxiliary_layout),
         ON_GPU(fp8_with_scales_and_amax),

@@ -6,7 +6,7 @@
 #define UNSUPPORTED CUBLAS_STATUS_NOT_SUPPORTED
 
 /* Only our own failures have words. */
-#define assert_refused(call, status, words) assert_fails(call, status, uses_cublas() ? NULL : (words))
+#define assert_refused(call, status, words) assert_fails(call, status, uses_cublas() ? nullptr : (words))
 
 /* D = A B + beta C, for a 2 by 2 D and a k of 1. */
 typedef struct {
@@ -34,17 +34,17 @@ static product small_product(cudaDataType input, cudaDataType output) {
     return made;
 }
 
-static product floats(void) {
+static product floats() {
     return small_product(CUDA_R_32F, CUDA_R_32F);
 }
 
 static cublasStatus_t multiply(product *p) {
     return cublasLtMatmul(LT, &p->matmul, &p->alpha, p->A, &p->a, p->B, &p->b, &p->beta, p->C, &p->c, p->D->data, &p->d,
-                          p->algorithm, NULL, 0, p->stream);
+                          p->algorithm, nullptr, 0, p->stream);
 }
 
 TEST(attributes_keep_their_values_and_check_their_sizes) {
-    cublasLtMatmulDesc_t matmul = NULL;
+    cublasLtMatmulDesc_t matmul = nullptr;
     assert_ok(cublasLtMatmulDescCreate(&matmul, CUBLAS_COMPUTE_32F, CUDA_R_32F));
     const char sizes[] = "4444444480888884088888488140000444448448"; /* by number; 0 is none */
     for (int pass = 0; pass < 2; pass++) {
@@ -56,28 +56,28 @@ TEST(attributes_keep_their_values_and_check_their_sizes) {
                 assert_ok(cublasLtMatmulDescSetAttribute(matmul, attribute, &value, bytes));
             if (!bytes || pass == 0)
                 continue;
-            assert_ok(cublasLtMatmulDescGetAttribute(matmul, attribute, NULL, 0, &written));
+            assert_ok(cublasLtMatmulDescGetAttribute(matmul, attribute, nullptr, 0, &written));
             assert_int_equal(written, bytes);
             value = 0;
-            assert_ok(cublasLtMatmulDescGetAttribute(matmul, attribute, &value, bytes, NULL));
+            assert_ok(cublasLtMatmulDescGetAttribute(matmul, attribute, &value, bytes, nullptr));
             assert_int_equal(value, attribute + 1);
         }
     }
     int64_t value = 0;
     assert_refused(cublasLtMatmulDescSetAttribute(matmul, CUBLASLT_MATMUL_DESC_TRANSA, &value, 8), INVALID,
                    "has 4 bytes, but the size given is 8");
-    assert_refused(cublasLtMatmulDescGetAttribute(matmul, CUBLASLT_MATMUL_DESC_FAST_ACCUM, &value, 4, NULL), INVALID,
+    assert_refused(cublasLtMatmulDescGetAttribute(matmul, CUBLASLT_MATMUL_DESC_FAST_ACCUM, &value, 4, nullptr), INVALID,
                    "has 1 bytes");
-    assert_refused(cublasLtMatmulDescSetAttribute(matmul, CUBLASLT_MATMUL_DESC_TRANSA, NULL, 4), INVALID, "is NULL");
+    assert_refused(cublasLtMatmulDescSetAttribute(matmul, CUBLASLT_MATMUL_DESC_TRANSA, nullptr, 4), INVALID, "is NULL");
     assert_refused(cublasLtMatmulDescSetAttribute(matmul, 999, &value, 4), INVALID, "no attribute 999");
     assert_ok(cublasLtMatmulDescDestroy(matmul));
-    assert_ok(cublasLtMatmulDescDestroy(NULL));
+    assert_ok(cublasLtMatmulDescDestroy(nullptr));
 }
 
 #define assert_attribute(kind, descriptor, attribute, type, wanted)                                                    \
     do {                                                                                                               \
         type got = 0;                                                                                                  \
-        assert_ok(cublasLt##kind##GetAttribute(descriptor, attribute, &got, sizeof got, NULL));                        \
+        assert_ok(cublasLt##kind##GetAttribute(descriptor, attribute, &got, sizeof got, nullptr));                     \
         assert_int_equal(got, wanted);                                                                                 \
     } while (0)
 
@@ -86,12 +86,12 @@ TEST(descriptors_start_with_cublaslts_defaults) {
     assert_attribute(MatmulDesc, &p.matmul, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, int32_t, -1);
     assert_attribute(MatmulDesc, &p.matmul, CUBLASLT_MATMUL_DESC_EPILOGUE, int32_t, CUBLASLT_EPILOGUE_DEFAULT);
     assert_attribute(MatmulDesc, &p.matmul, CUBLASLT_MATMUL_DESC_FILL_MODE, int32_t, CUBLAS_FILL_MODE_FULL);
-    cublasLtMatrixLayout_t layout = NULL;
+    cublasLtMatrixLayout_t layout = nullptr;
     assert_ok(cublasLtMatrixLayoutCreate(&layout, CUDA_R_16F, 3, 5, 7));
     assert_attribute(MatrixLayout, layout, CUBLASLT_MATRIX_LAYOUT_COLS, int64_t, 5);
     assert_attribute(MatrixLayout, layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, int32_t, 1);
     assert_ok(cublasLtMatrixLayoutDestroy(layout));
-    cublasLtMatmulPreference_t preference = NULL;
+    cublasLtMatmulPreference_t preference = nullptr;
     assert_ok(cublasLtMatmulPreferenceCreate(&preference));
     assert_attribute(MatmulPreference, preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, int32_t, 256);
     assert_attribute(MatmulPreference, preference, CUBLASLT_MATMUL_PREF_IMPL_MASK, int64_t, -1);
@@ -107,13 +107,13 @@ TEST(a_handle_of_its_own_needs_no_algorithm_workspace_or_c) {
     product p = floats();
     if (!uses_cublas())
         SET_LAYOUT(&p.a, LD, int64_t, 1); /* which one column never uses */
-    cublasLtHandle_t own = NULL;
+    cublasLtHandle_t own = nullptr;
     assert_ok(cublasLtCreate(&own));
-    assert_ok(cublasLtMatmul(own, &p.matmul, &p.alpha, p.A, &p.a, p.B, &p.b, &p.beta, NULL, NULL, p.D->data, &p.d, NULL,
-                             NULL, 0, NULL));
+    assert_ok(cublasLtMatmul(own, &p.matmul, &p.alpha, p.A, &p.a, p.B, &p.b, &p.beta, nullptr, nullptr, p.D->data, &p.d,
+                             nullptr, nullptr, 0, nullptr));
     assert_elements(p.D, 3, 6, -4, -8);
     assert_ok(cublasLtDestroy(own));
-    assert_refused(cublasLtDestroy(NULL), INVALID, "handle is NULL");
+    assert_refused(cublasLtDestroy(nullptr), INVALID, "handle is NULL");
 }
 
 TEST(a_batch_count_of_zero_means_one) {
@@ -182,7 +182,7 @@ TEST(the_one_algorithm_can_be_listed_checked_and_run) {
     assert_ok(cublasLtMatmulAlgoInit(LT, TYPES, ids[0], &algorithm));
     assert_attribute(MatmulAlgoCap, &algorithm, CUBLASLT_ALGO_CAP_STRIDED_BATCH_SUPPORT, int32_t, 1);
     assert_attribute(MatmulAlgoConfig, &algorithm, CUBLASLT_ALGO_CONFIG_SPLITK_NUM, int32_t, 1);
-    assert_ok(cublasLtMatmulAlgoCapGetAttribute(&algorithm, CUBLASLT_ALGO_CAP_TILE_IDS, NULL, 0, &written));
+    assert_ok(cublasLtMatmulAlgoCapGetAttribute(&algorithm, CUBLASLT_ALGO_CAP_TILE_IDS, nullptr, 0, &written));
     assert_int_equal(written, 0);
     assert_ok(cublasLtMatmulAlgoCheck(LT, &p.matmul, &p.a, &p.b, &p.c, &p.d, &algorithm, results));
     p.algorithm = &algorithm;
@@ -214,7 +214,7 @@ TEST(without_terms_the_epilogue_still_runs) {
     product p = floats();
     p.alpha = 0;
     p.beta = 1;
-    p.A = p.B = NULL;
+    p.A = p.B = nullptr;
     p.C = VECTOR(CUDA_R_32F, NAN, -5, -0x1p100, 0x1p100)->data;
     SET_MATMUL(&p.matmul, BIAS_POINTER, void *, VECTOR(CUDA_R_32F, 1, 2)->data);
     SET_MATMUL(&p.matmul, EPILOGUE, int32_t, CUBLASLT_EPILOGUE_RELU_BIAS);
@@ -243,7 +243,7 @@ TEST(an_operand_gradient_does_not_depend_on_alpha) {
         SET_MATMUL(&p.matmul, BIAS_POINTER, void *, gradient->data);
         SET_MATMUL(&p.matmul, EPILOGUE, int32_t, CUBLASLT_EPILOGUE_BGRADB);
         assert_ok(cublasLtMatmul(LT, &p.matmul, address_of(&zero), p.A, &p.a, p.B, &p.b, address_of(&zero), p.D->data,
-                                 &p.d, p.D->data, &p.d, NULL, NULL, 0, NULL));
+                                 &p.d, p.D->data, &p.d, nullptr, nullptr, 0, nullptr));
         assert_elements(p.D, 0, 0, 0, 0);
         assert_elements(gradient, 3, -4);
     }
@@ -310,10 +310,10 @@ TEST(a_transform_rounds_saturates_and_checks_its_operands) {
     describe(&a, CUDA_R_32F, 2, 3);
     describe(&c, CUDA_R_8I, 2, 3);
 #define TRANSFORM(from, to, to_layout)                                                                                 \
-    cublasLtMatrixTransform(LT, &transform, &(float){1}, from, &a, &(float){0}, NULL, NULL, to, to_layout, NULL)
+    cublasLtMatrixTransform(LT, &transform, &(float){1}, from, &a, &(float){}, nullptr, nullptr, to, to_layout, nullptr)
     assert_ok(TRANSFORM(A->data, C->data, &c));
     assert_elements(C, 0, 2, 127, -128, 0, -2);
-    assert_fails(TRANSFORM(NULL, C->data, &c), INVALID, "op(A) is NULL");
+    assert_fails(TRANSFORM(nullptr, C->data, &c), INVALID, "op(A) is NULL");
     assert_fails(TRANSFORM(A->data, A->data, &c), INVALID, "is also C");
     describe(&c, CUDA_R_8I, 3, 2);
     assert_fails(TRANSFORM(A->data, C->data, &c), INVALID, "op(A) is 2 by 3");
@@ -321,7 +321,7 @@ TEST(a_transform_rounds_saturates_and_checks_its_operands) {
     assert_fails(TRANSFORM(A->data, C->data, &c), UNSUPPORTED, "must both be real");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(attributes_keep_their_values_and_check_their_sizes),
         ON_GPU(descriptors_start_with_cublaslts_defaults),

@@ -9,7 +9,7 @@
 #define SOLVE(m, n, alpha, A, lda, B, ldb)                                                                             \
     cublasXtrsm(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, N, CUBLAS_DIAG_NON_UNIT, m, n, alpha, A, lda, B, ldb)
 
-static const float zero = 0, one = 1, two = 2, *const none = NULL;
+static const float zero = 0, one = 1, two = 2, *const none = nullptr;
 
 static operand *filled(cudaDataType type, int64_t count, number value) {
     return fill_with(new_vector(type, OUTPUT, count, 1, 0), value);
@@ -74,7 +74,7 @@ TEST(infinities_spread_as_in_ieee_arithmetic) {
 }
 
 TEST(empty_problems_need_no_operands) {
-    float *const nowhere = NULL;
+    float *const nowhere = nullptr;
     assert_ok(cublasXgemm(handle, N, N, 0, 3, 3, &one, none, 1, none, 3, &one, nowhere, 1));
     assert_ok(cublasXgemm(handle, N, N, 3, 0, 3, &one, none, 3, none, 3, &one, nowhere, 3));
     assert_ok(cublasXgemmStridedBatched(handle, N, N, 3, 3, 3, &one, none, 3, 9, none, 3, 9, &one, nowhere, 3, 9, 0));
@@ -178,7 +178,7 @@ static cublasStatus_t multiply_in_a_workspace(const matrix_trial *given, const m
     operand *workspace = new_vector(CUDA_R_32F, OUTPUT, 1 << random_integer(&draws, 8, scaled(20, 17)), 1, 0);
     assert_ok(cublasx_set_workspace(handle, workspace->data, (size_t)workspace->rows * sizeof(float)));
     const cublasStatus_t status = multiply(given, with);
-    assert_ok(cublasx_set_stream(handle, NULL));
+    assert_ok(cublasx_set_stream(handle, nullptr));
     return status;
 }
 
@@ -216,7 +216,7 @@ TEST(a_split_product_gives_the_same_bits_every_time) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(a_zero_factor_hides_its_operands),
         ON_GPU(infinities_spread_as_in_ieee_arithmetic),

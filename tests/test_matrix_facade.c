@@ -269,7 +269,7 @@ static matrix_call *llama_cpp_call;
 
 static cublasStatus_t as_llama_cpp(const matrix_trial *given, const matrix_arguments *with) {
     enum { WORKSPACE_BYTES = 4 << 20 };
-    void *workspace = NULL, *late = new_vector(CUDA_R_64F, OUTPUT, given->batch, 1, 0)->data;
+    void *workspace = nullptr, *late = new_vector(CUDA_R_64F, OUTPUT, given->batch, 1, 0)->data;
     matrix_arguments queued = *with;
     assert_cuda(cudaMalloc(&workspace, WORKSPACE_BYTES));
     cudaStream_t stream = use_new_stream();
@@ -336,7 +336,7 @@ TEST(the_calls_of_ctranslate2) {
     try_forms(try_gemm, as_a_layer(trial_of(typed_gemm, CUDA_R_32F, CUDA_R_32F)), SINGLE | STRIDED_BATCH);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(typed_gemm_and_trsm),
         ON_GPU(typed_geam),

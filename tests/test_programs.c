@@ -107,7 +107,7 @@ TEST(the_library_outlives_dlclose_and_serves_at_exit) {
     assert_string_equal(run("unloader $BUILD/lib/libcublasx.so"), "survived the exit\n");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(the_builtin_list_has_the_published_cases),
         IN_SANDBOX(drawn_sizes_follow_the_seed),
@@ -125,5 +125,5 @@ int main(void) {
         IN_SANDBOX(conjugate_gradients_converge),
         IN_SANDBOX(the_graph_solvers_agree_with_the_formula),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,7 +19,7 @@ static void try_asum(cudaDataType type, int64_t n) {
     drawn.fill = FRACTIONS;
     const operand *x = fill_randomly(new_vector(type, INPUT, n, llabs(drawn.with.incx), draw_offset(type)), drawn.fill);
     scalar result = new_scalar(real_type_of(type), NAN);
-    reference sum = {0};
+    reference sum = {};
     for (int64_t i = 0; i < n; i++)
         add_term(&sum, size_of(x->values[i]), 1);
     drawn.with.n = n, drawn.with.x = x->data, drawn.with.incx = x->increment, drawn.with.result = address_of(&result);
@@ -127,7 +127,7 @@ TEST(rotg_makes_a_rotation_that_clears_b) {
 /* Netlib's testers have a table of its cases, for scalars on the host. */
 TEST(rotmg_agrees_in_both_pointer_modes) {
     for (int round = 0; round < 20; round++) {
-        double values[9] = {0};
+        double values[9] = {};
         for (int i = 0; i < 4; i++)
             values[i] = random_between(&draws, i < 2 ? 0 : -1, 1) * (one_in(4) ? 1e-9 : 1) *
                         (i >= 2 && round % 5 == 0 ? 1e200 : 1);
@@ -145,7 +145,7 @@ TEST(rotmg_agrees_in_both_pointer_modes) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(asum_matches_the_reference),
         ON_GPU(iamax_and_iamin_find_the_first_of_equals),

@@ -83,7 +83,7 @@ TEST(tiles_fit_every_gpu) {
         const cx_device *gpu = &gpus[round % (int)COUNT(gpus)];
         cx_job job = draw_job(gpu);
         cx_gradient gradient = {.role = (cx_bias_role)random_integer(&draws, CX_SUMS_OF_D, CX_SUMS_OF_B)};
-        job.gradient = job.arithmetic < CX_COMPLEX_INT8S && one_in(4) ? &gradient : NULL;
+        job.gradient = job.arithmetic < CX_COMPLEX_INT8S && one_in(4) ? &gradient : nullptr;
         const cx_tile_shape shape = cx_shape_tiles(gpu, &job, draw_feed(&job));
         cx_tile_params params = {.product = job.product};
         const cx_grid grid = cx_lay_out_tiles(gpu, &job, shape, &params);
@@ -107,7 +107,7 @@ TEST(warpgroups_fit_any_share_of_a_hopper) {
         share.multiprocessors = (int)random_integer(&draws, 1, gpu->multiprocessors);
         const cx_job job = draw_job(gpu);
         const cx_warpgroup_shape shape =
-            cx_has_warpgroup_kernel(&job) ? cx_shape_warpgroups(&share, &job) : (cx_warpgroup_shape){0};
+            cx_has_warpgroup_kernel(&job) ? cx_shape_warpgroups(&share, &job) : (cx_warpgroup_shape){};
         if (!shape.rows)
             continue;
         const int64_t tiles = cx_divide_up(job.product.m, shape.rows) * job.product.batch *
@@ -122,7 +122,7 @@ TEST(warpgroups_fit_any_share_of_a_hopper) {
     assert_true(halved > 0);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {ON_GPU(tiles_fit_every_gpu), ON_GPU(warpgroups_fit_any_share_of_a_hopper)};
     return RUN_ON_GPU(tests);
 }

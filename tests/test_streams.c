@@ -86,7 +86,7 @@ static void *take_dots(void *argument) {
         const int64_t length = LENGTH + work->index;
         work->wrong += cublasXdot(handle, length, work->x, 1, work->x, 1, &result) || result != (float)length;
     }
-    return NULL;
+    return nullptr;
 }
 
 enum { ORDER = 32, SQUARE = ORDER * ORDER };
@@ -101,7 +101,7 @@ static void *take_symmetric_products(void *argument) {
                                    ORDER, &zero, C, ORDER) ||
                        cublasXasum(handle, SQUARE, C, 1, &sum) ||
                        sum != ORDER * SQUARE * (float)(work->index * work->index);
-    return NULL;
+    return nullptr;
 }
 
 static void share_the_handle_among_threads(void *job(void *), const operand *x) {
@@ -109,10 +109,10 @@ static void share_the_handle_among_threads(void *job(void *), const operand *x) 
     worker work[THREADS];
     for (int i = 0; i < THREADS; i++) {
         work[i] = (worker){x->data, i, 0};
-        assert_int_equal(pthread_create(&threads[i], NULL, job, &work[i]), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, job, &work[i]), 0);
     }
     for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     for (int i = 0; i < THREADS; i++)
         assert_int_equal(work[i].wrong, 0);
 }
@@ -138,8 +138,7 @@ TEST(threads_that_share_a_handle_do_not_share_its_workspace) {
     share_the_handle_among_threads(take_symmetric_products, upload(matrices));
 }
 
-static void CUDART_CB hold_up_the_stream(void *unused) {
-    (void)unused;
+static void CUDART_CB hold_up_the_stream(void *) {
     usleep(30000);
 }
 
@@ -147,7 +146,7 @@ TEST(host_scalars_are_read_before_the_call_returns) {
     operand *x = VECTOR(CUDA_R_32F, 1, 2);
     cudaStream_t stream = use_new_stream();
     volatile float alpha = 3;
-    assert_cuda(cudaLaunchHostFunc(stream, hold_up_the_stream, NULL));
+    assert_cuda(cudaLaunchHostFunc(stream, hold_up_the_stream, nullptr));
     assert_ok(cublasXscal(handle, 2, (const float *)&alpha, AT(x), 1));
     alpha = 100;
     finish_with(stream);
@@ -158,7 +157,7 @@ TEST(a_host_result_waits_for_earlier_work) {
     operand *x = VECTOR(CUDA_R_32F, 3, 4);
     cudaStream_t stream = use_new_stream();
     float norm = 0;
-    assert_cuda(cudaLaunchHostFunc(stream, hold_up_the_stream, NULL));
+    assert_cuda(cudaLaunchHostFunc(stream, hold_up_the_stream, nullptr));
     assert_ok(cublasXscal(handle, 2, &(float){2}, AT(x), 1));
     assert_ok(cublasXnrm2(handle, 2, AT(x), 1, &norm));
     assert_true(norm == 10);
@@ -197,7 +196,7 @@ TEST(graphs_and_their_branches_run_side_by_side) {
     operand *x = constant(LENGTH + 2 * GRAPHS, 1), *results = constant(2 * (int64_t)GRAPHS, NAN);
     cudaStream_t streams[GRAPHS], branch = use_new_stream();
     cudaGraphExec_t graphs[GRAPHS];
-    cudaEvent_t event = NULL;
+    cudaEvent_t event = nullptr;
     assert_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     assert_ok(cublasx_set_pointer_mode(handle, CUBLAS_POINTER_MODE_DEVICE));
     cudaStream_t trunk = use_new_stream();
@@ -250,7 +249,7 @@ TEST(a_capture_survives_a_new_handle_and_a_refused_host_result) {
     skip_with_cublas();
     operand *x = VECTOR(CUDA_R_32F, 3, 4);
     cudaStream_t stream = use_new_stream();
-    cublasHandle_t made_inside = NULL;
+    cublasHandle_t made_inside = nullptr;
     float result = 7;
     assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     assert_ok(cublasx_create(&made_inside));
@@ -267,7 +266,7 @@ TEST(a_capture_survives_a_new_handle_and_a_refused_host_result) {
     finish_with(stream);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(every_routine_can_be_captured_at_its_first_call),
         ON_GPU(one_handle_moves_over_64_streams),

@@ -163,7 +163,7 @@ TEST(deep_rank_updates_are_split) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         ON_GPU(side_products_match_the_reference),         ON_GPU(deep_triangles_skip_their_zeros),
         ON_GPU(large_matrices_are_multiplied_in_blocks),   ON_GPU(a_wide_product_in_place_is_copied_in_parts),

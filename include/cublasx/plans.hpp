@@ -29,7 +29,8 @@ class plan {
     // The options of the C builders. A compute type of 0 is the usual one for these types.
     static cublasx_plan_options options(bool has_bias, cublasx_activation activation, cublasComputeType_t compute) {
         using tags = gemm_tags<T, T, Scale>;
-        return {tags::input,  !compute && tags::scalar == CUDA_R_16F ? CUBLAS_COMPUTE_16F : compute,
+        const bool is_usual = compute == cublasComputeType_t{};
+        return {tags::input,  is_usual && tags::scalar == CUDA_R_16F ? CUBLAS_COMPUTE_16F : compute,
                 tags::scalar, has_bias,
                 activation,   CUBLAS_POINTER_MODE_HOST};
     }

@@ -7,10 +7,8 @@
 
 namespace cx {
 
-template <typename Operation, typename = void>
-constexpr bool needs_places = false;
 template <typename Operation>
-constexpr bool needs_places<Operation, std::void_t<typename Operation::SeeksPlace>> = true;
+concept needs_places = requires { typename Operation::SeeksPlace; };
 
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)

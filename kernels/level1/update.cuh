@@ -6,10 +6,8 @@
 
 namespace cx {
 
-template <typename Operation, typename = void>
-constexpr bool writes_x = false;
 template <typename Operation>
-constexpr bool writes_x<Operation, std::void_t<decltype(Operation::writes_x)>> = true;
+concept writes_x = Operation::writes_x;
 
 // A scattered complex number takes longer to write by parts.
 template <typename T, bool Packed>

@@ -187,7 +187,7 @@ struct Epilogue {
         constexpr int batch = Packed && is_narrow<V> ? 4 : 8;
         const int apart = columns_apart<Store::size>(patch);
         const int64_t step = params.c.column_step * apart;
-        const auto triangle = !Packed && meets_diagonal(patch) ? params.triangle : uint8_t{CX_WHOLE};
+        const auto triangle = !Packed && meets_diagonal(patch) ? params.triangle : CX_WHOLE;
         const int corner_to_diagonal = static_cast<int>(patch.first_row - patch.first_column);
         each_run<Store::size, batch>(patch, params.c, first, [&](V *address, int row, int column) {
             const int diagonal = corner_to_diagonal + row, begin = triangle == CX_UPPER ? diagonal - column : 0,

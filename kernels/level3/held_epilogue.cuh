@@ -69,7 +69,7 @@ struct HeldEpilogue {
         CX_UNROLL
         for (int e = 0; e < Rows / 4; e++) {
             const int row = e / 2 * 8 + e % 2;
-            const auto of_row = [&](const float(&values)[count]) {
+            const auto of_row = [&](const float (&values)[count]) {
                 return value_in_lane(values[row / CX_WARP], row % CX_WARP + first_row);
             };
             const float bias = of_row(held), factor = epilogue.alpha * (is_fp8<Result> ? of_row(row_scales) : 1);

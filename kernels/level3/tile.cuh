@@ -89,7 +89,7 @@ constexpr bool may_have_fast_doubles = has_every_tensor_type;
 
 // Whether the host would ever choose such a kernel on this target.
 template <typename Kind, typename Multiplied, bool Shifting>
-constexpr bool is_launched = std::is_same_v<Multiplied, double> &&std::is_same_v<Real<typename Kind::Sum>, float>
+constexpr bool is_launched = std::is_same_v<Multiplied, double> && std::is_same_v<Real<typename Kind::Sum>, float>
                                  ? may_have_fast_doubles
                                  : has_every_tensor_type || !(Shifting || std::is_same_v<Multiplied, float>);
 

@@ -158,9 +158,9 @@ CX_DEVICE void compute_tile(const TileBlock<Warp> &block, char *shared, Multiply
 }
 
 template <typename Kind, typename Multiplied, int Rows, int Columns>
-constexpr int warp_sum_bytes = Rows *Columns *(std::is_same_v<Multiplied, double>
-                                                   ? (1 + is_complex<typename Kind::Sum>)*sizeof(double)
-                                                   : sizeof(typename Kind::Sum));
+constexpr int warp_sum_bytes = Rows * Columns *
+                               (std::is_same_v<Multiplied, double> ? (1 + is_complex<typename Kind::Sum>)*sizeof(double)
+                                                                   : sizeof(typename Kind::Sum));
 
 #define CX_TILE_KERNEL(...)                                                                                            \
     CX_KERNEL_OF(CX_BLOCK_WARPS((warp_sum_bytes<__VA_ARGS__>)) * CX_WARP,                                              \

@@ -2,8 +2,6 @@
 #ifndef CUBLASX_ABI_H
 #define CUBLASX_ABI_H
 
-#include <stdbool.h>
-
 #include "cublasx.h"
 
 cublasStatus_t cx_abi_create(cublasHandle_t *handle);

@@ -47,7 +47,7 @@ typedef cublasStatus_t problem_action(const cx_matrix_route *route, cublasHandle
                                       const cx_matrix_problem *problem);
 
 static const void *skip(const void *array, int64_t elements, size_t element_bytes) {
-    return array ? (const char *)array + (size_t)elements * element_bytes : NULL;
+    return array ? (const char *)array + (size_t)elements * element_bytes : nullptr;
 }
 
 static cublasStatus_t for_each_group(problem_action *action, cublasHandle_t handle, const cx_matrix_problem *all,

@@ -17,11 +17,11 @@ typedef struct {
  * `major` is 0 when the caller expects no particular version. */
 static answer answer_for(const cx_backend *backend, const cx_symbol *symbol, int major) {
     symbol = symbol->alias_of ? cx_find_symbol(symbol->alias_of) : symbol;
-    const cx_vendor *vendor = backend ? backend->vendor : NULL;
+    const cx_vendor *vendor = backend ? backend->vendor : nullptr;
     const bool is_faster = vendor && backend->setting == CUBLASX_BACKEND_FASTEST && symbol->kind == CX_COMPUTES;
     const bool is_other_version = vendor && symbol->own_12 && major && vendor->version / 10000 != major;
     const cublasx_function theirs =
-        vendor && !is_faster && !is_other_version ? cx_vendor_function(vendor, symbol->name) : NULL;
+        vendor && !is_faster && !is_other_version ? cx_vendor_function(vendor, symbol->name) : nullptr;
     if (theirs)
         return (answer){theirs, CX_BY_CUBLAS};
     return (answer){major == 12 && symbol->own_12 ? symbol->own_12 : symbol->own,
@@ -38,7 +38,7 @@ static const cx_symbol *find_or_fail(const char *function, const char *name) {
 
 cublasx_function cublasx_resolve(const char *name, int major) {
     const cx_symbol *symbol = find_or_fail(__func__, name);
-    return symbol ? answer_for(cx_choose_backend(major), symbol, major).function : NULL;
+    return symbol ? answer_for(cx_choose_backend(major), symbol, major).function : nullptr;
 }
 
 cublasStatus_t cublasx_symbol_backend(const char *name, cublasx_backend *backend) {
@@ -58,12 +58,12 @@ cublasStatus_t cublasx_symbol_backend(const char *name, cublasx_backend *backend
 }
 
 /* NULL unless a report was asked for. */
-static cx_tally *tallies(void) {
+static cx_tally *tallies() {
     static cx_mutex mutex = CX_MUTEX_INIT;
     static bool looked;
     static cx_tally *mapped;
     cx_lock(&mutex);
-    const char *path = looked ? NULL : cx_environment(CX_TALLY_SETTING);
+    const char *path = looked ? nullptr : cx_environment(CX_TALLY_SETTING);
     looked = true;
     if (path && *path && !(mapped = cx_map_file(path, cx_symbol_count * sizeof *mapped)))
         cx_log(CX_LOG_ALWAYS,
@@ -74,14 +74,14 @@ static cx_tally *tallies(void) {
     return mapped;
 }
 
-static cublasStatus_t not_supported(void) {
+static cublasStatus_t not_supported() {
     return CUBLAS_STATUS_NOT_SUPPORTED;
 }
 
 cublasx_function cublasx_bind(cublasx_slot *slot, int major) {
     /* NVIDIA's cuBLAS can call our Lt facade while we are still opening it, and may yet be turned down. */
     const cx_vendor *opening = cx_vendor_being_opened();
-    const cublasx_function provisional = opening ? cx_vendor_function(opening, slot->name) : NULL;
+    const cublasx_function provisional = opening ? cx_vendor_function(opening, slot->name) : nullptr;
     if (provisional)
         return provisional;
 
@@ -93,7 +93,7 @@ cublasx_function cublasx_bind(cublasx_slot *slot, int major) {
                slot->name);
         return (cublasx_function)not_supported;
     }
-    const cx_backend *backend = opening ? NULL : cx_choose_backend(major);
+    const cx_backend *backend = opening ? nullptr : cx_choose_backend(major);
     const answer found = answer_for(backend, symbol, major);
     cx_tally *counts = tallies();
     if (counts)

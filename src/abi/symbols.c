@@ -45,7 +45,7 @@ static void report_missing(const char *name, atomic_flag *said) {
 #define GIVE_TEXT return "not supported"
 
 #define STUB(kind, name)                                                                                               \
-    static CX_RESULT_##kind own_##name(void) {                                                                         \
+    static CX_RESULT_##kind own_##name() {                                                                             \
         static atomic_flag said = ATOMIC_FLAG_INIT;                                                                    \
         report_missing(#name, &said);                                                                                  \
         GIVE_##kind;                                                                                                   \
@@ -86,5 +86,5 @@ const cx_symbol *cx_find_symbol(const char *name) {
         if (strcmp(cx_symbols[i].name, name) == 0)
             return &cx_symbols[i];
     }
-    return NULL;
+    return nullptr;
 }

@@ -23,20 +23,20 @@ static const cx_backend *choose(int major) {
     static cx_backend backend;
     if (cx_read_log_setting() || (!settings.backend_given && cx_read_backend_setting(&settings.backend)) ||
         (!settings.library_given && cx_read_library_setting(settings.library)))
-        return NULL;
+        return nullptr;
 
     backend.setting = settings.backend;
     if (settings.backend != CUBLASX_BACKEND_NATIVE) {
-        const char *location = *settings.library ? settings.library : NULL;
+        const char *location = *settings.library ? settings.library : nullptr;
         char report[CX_MESSAGE_BYTES];
         backend.vendor = cx_vendor_load(location, major ? major : CUDART_VERSION / 1000, report, sizeof report);
         if (!backend.vendor && location) {
             cx_fail(CX_NO_BACKEND, "CUBLASX_LIBRARY is %s, but no usable cuBLAS is there: %s", location, report);
-            return NULL;
+            return nullptr;
         }
         if (!backend.vendor && settings.backend == CUBLASX_BACKEND_CUBLAS) {
             cx_fail(CX_NO_BACKEND, "CUBLASX_BACKEND is cublas, but there is no usable cuBLAS: %s", report);
-            return NULL;
+            return nullptr;
         }
     }
     const char *name = cx_backend_name(settings.backend);
@@ -62,7 +62,7 @@ const cx_backend *cx_choose_backend(int major) {
     return backend ? backend : choose_once(major);
 }
 
-cublasStatus_t cublasx_load(void) {
+cublasStatus_t cublasx_load() {
     return cx_choose_backend(0) ? CUBLAS_STATUS_SUCCESS : CX_NO_BACKEND;
 }
 
@@ -102,10 +102,10 @@ cublasStatus_t cublasx_set_library(const char *file_or_folder) {
 
 cublasStatus_t cublasx_get_cublas(int *version, const char **path) {
     const cx_backend *backend = cx_choose_backend(0);
-    const cx_vendor *vendor = backend ? backend->vendor : NULL;
+    const cx_vendor *vendor = backend ? backend->vendor : nullptr;
     if (version)
         *version = vendor ? vendor->version : 0;
     if (path)
-        *path = vendor ? vendor->path : NULL;
+        *path = vendor ? vendor->path : nullptr;
     return backend ? CUBLAS_STATUS_SUCCESS : CX_NO_BACKEND;
 }

@@ -16,7 +16,7 @@ static const char *const backend_names[] = {
 enum { BACKEND_COUNT = sizeof backend_names / sizeof *backend_names };
 
 const char *cx_backend_name(cublasx_backend backend) {
-    return (unsigned)backend < BACKEND_COUNT ? backend_names[backend] : NULL;
+    return (unsigned)backend < BACKEND_COUNT ? backend_names[backend] : nullptr;
 }
 
 static cublasStatus_t read_setting(const char *name, char value[CX_PATH_BYTES]) {
@@ -58,7 +58,7 @@ static cublasStatus_t read_choice(const char *name, const char *const *words, in
     return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "%s is \"%s\"; use %s", name, value, advice);
 }
 
-cublasStatus_t cx_read_log_setting(void) {
+cublasStatus_t cx_read_log_setting() {
     static const char *const levels[] = {"0", "1", "2"};
     int level = 0;
     const cublasStatus_t status =

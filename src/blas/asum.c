@@ -28,7 +28,7 @@ static bool accepts_iamax(const cx_call *call, const cx_arguments *given) {
 
 static cublasStatus_t reduce(const cx_call *call, cx_reduction reduction, bool seeks_least, cx_problem problem) {
     if (problem.n <= 0 || problem.incx <= 0)
-        return cx_run_reduction(call, &reduction, &problem, NULL);
+        return cx_run_reduction(call, &reduction, &problem, nullptr);
     return cx_run_reduction(call, &reduction, &problem,
                             &(cx_reduce_params){.vectors = cx_vectors_of(&problem), .seeks_least = seeks_least});
 }

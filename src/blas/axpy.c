@@ -8,7 +8,7 @@ bool cx_axpy_accepts(const cx_call *call, const cx_problem *problem) {
 
 CX_RARE static cublasStatus_t add_into_one(cx_call call, cudaDataType type, const cx_update_params *update) {
     cx_reduce_params params = {.vectors = update->vectors, .result = update->vectors.y, .alpha = update->alpha};
-    params.vectors.y = NULL;
+    params.vectors.y = nullptr;
     return cx_queue_reduction(&call, cx_axpy_sum_kernel, type, &params);
 }
 

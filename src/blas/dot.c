@@ -8,7 +8,7 @@ bool cx_dot_accepts(const cx_call *call, const cx_problem *problem) {
 
 static cublasStatus_t run(const cx_call *call, const cx_problem *problem, bool conjugate) {
     if (problem->n <= 0)
-        return cx_run_reduction(call, &dot, problem, NULL);
+        return cx_run_reduction(call, &dot, problem, nullptr);
     return cx_run_reduction(call, &dot, problem,
                             &(cx_reduce_params){.vectors = cx_vectors_of(problem), .conjugate = conjugate});
 }

@@ -55,7 +55,7 @@ static cublasStatus_t run_axpby(const cx_call *call, const cx_problem *problem) 
 static cublasStatus_t update_and_reduce(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                         const cx_problem *result) {
     if (problem->n <= 0)
-        return cx_run_reduction(call, reduction, result, NULL);
+        return cx_run_reduction(call, reduction, result, nullptr);
     cx_reduce_params params = {.vectors = cx_vectors_of(problem),
                                .alpha = cx_scalar_from(call, problem->alpha, problem->scalar_type),
                                .conjugate = true};

@@ -20,7 +20,7 @@ cx_vectors cx_vectors_of(const cx_problem *problem) {
     const int64_t sign = problem->incx < 0 && problem->incy < 0 ? -1 : 1;
     const int64_t incx = n == 1 ? 1 : sign * problem->incx, incy = n == 1 ? 1 : sign * problem->incy;
     return (cx_vectors){.x = cx_first_element(problem->x, problem->vector_type, n, incx),
-                        .y = problem->y ? cx_first_element(problem->y, problem->vector_type, n, incy) : NULL,
+                        .y = problem->y ? cx_first_element(problem->y, problem->vector_type, n, incy) : nullptr,
                         .packs = n,
                         .incx = incx,
                         .incy = incy};
@@ -73,7 +73,7 @@ static void add_in_pairs(double *reals, size_t count, size_t width, bool single)
 }
 
 static cx_candidate_element best_of(const double *reals, size_t count) {
-    cx_candidate_element best = {0};
+    cx_candidate_element best = {};
     for (size_t i = 0; i < count; i++) {
         cx_candidate_element next;
         memcpy(&next, reals + 2 * i, sizeof next);
@@ -85,7 +85,7 @@ static cx_candidate_element best_of(const double *reals, size_t count) {
 static cublasStatus_t reduce_to_host(const cx_call *call, const cx_reduction *reduction, const cx_problem *problem,
                                      cx_reduce_params *params) {
     cx_mailboxes *mailboxes = &call->queue.context->mailboxes;
-    cx_mailbox *mailbox = NULL;
+    cx_mailbox *mailbox = nullptr;
     cublasStatus_t status = cx_mailbox_take(mailboxes, &mailbox);
     if (status)
         return status;

@@ -18,8 +18,8 @@ static bool align_packs(size_t element_bytes, cx_vectors *vectors) {
     vectors->head = (uint8_t)head;
     vectors->packs = bytes / CX_PACK_BYTES;
     vectors->tail = (uint8_t)(bytes % CX_PACK_BYTES >> size_log2);
-    vectors->x = vectors->x ? (char *)vectors->x + head * size : NULL;
-    vectors->y = vectors->y ? (char *)vectors->y + head * size : NULL;
+    vectors->x = vectors->x ? (char *)vectors->x + head * size : nullptr;
+    vectors->y = vectors->y ? (char *)vectors->y + head * size : nullptr;
     return true;
 }
 

@@ -18,6 +18,6 @@ bool cx_nrm2_accepts(const cx_call *call, const cx_problem *problem) {
 
 cublasStatus_t cx_run_nrm2(const cx_call *call, const cx_problem *problem) {
     if (is_empty(problem))
-        return cx_run_reduction(call, &norm, problem, NULL);
+        return cx_run_reduction(call, &norm, problem, nullptr);
     return cx_run_reduction(call, &norm, problem, &(cx_reduce_params){.vectors = cx_vectors_of(problem)});
 }

@@ -28,7 +28,7 @@ static cublasStatus_t update_both(const cx_call *call, const cx_arguments *given
 
 static cublasStatus_t run_swap(const cx_call *call, const cx_arguments *given) {
     return given->n <= 0 ? CUBLAS_STATUS_SUCCESS
-                         : update_both(call, given, cx_swap_kernel, cx_swap_in_turn_kernel, (cx_update_params){0});
+                         : update_both(call, given, cx_swap_kernel, cx_swap_in_turn_kernel, (cx_update_params){});
 }
 
 static bool accepts_rot(const cx_call *call, const cx_arguments *given) {

@@ -3,7 +3,6 @@
 #ifndef CUBLASX_TYPES_H
 #define CUBLASX_TYPES_H
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "cublasx.h"

@@ -2,7 +2,6 @@
 #ifndef CUBLASX_CLI_H
 #define CUBLASX_CLI_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { EXIT_USAGE = 2 };
@@ -12,8 +11,8 @@ int cli_check(int argc, char **argv);
 int cli_run(int argc, char **argv);
 
 /* Print the help and exit: with success, or after a mistake that has already been reported. */
-_Noreturn void cli_help(void);
-_Noreturn void cli_bad_usage(void);
+[[noreturn]] void cli_help();
+[[noreturn]] void cli_bad_usage();
 
 /* For a subcommand whose only option is --help. Leaves optind at the first operand. */
 void cli_read_plain_options(int argc, char **argv);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,7 +38,8 @@ static void read_symbols(const reader *file, const GElf_Shdr *header, Elf_Data *
 static void read_needed(const reader *file, const GElf_Shdr *header, Elf_Data *data) {
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(data, i, &entry); i++) {
-        const char *name = entry.d_tag == DT_NEEDED ? elf_strptr(file->elf, header->sh_link, entry.d_un.d_val) : NULL;
+        const char *name =
+            entry.d_tag == DT_NEEDED ? elf_strptr(file->elf, header->sh_link, entry.d_un.d_val) : nullptr;
         if (name)
             file->found(file->context, NEEDED_LIBRARY, name);
     }
@@ -72,9 +72,10 @@ static const char *read_sections(const reader *file, size_t file_bytes) {
         return cut_short;
     size_t section_names = 0;
     elf_getshdrstrndx(file->elf, &section_names);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+    for (Elf_Scn *section = nullptr; (section = elf_nextscn(file->elf, section));) {
         GElf_Shdr header;
-        const char *name = gelf_getshdr(section, &header) ? elf_strptr(file->elf, section_names, header.sh_name) : NULL;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(file->elf, section_names, header.sh_name) : nullptr;
         if (!name)
             return cut_short;
         const bool has_symbols = header.sh_type == SHT_DYNSYM || header.sh_type == SHT_SYMTAB;
@@ -82,7 +83,7 @@ static const char *read_sections(const reader *file, size_t file_bytes) {
             continue;
         if (header.sh_type == SHT_NOBITS)
             return "it has only debugging information";
-        Elf_Data *data = elf_getdata(section, NULL);
+        Elf_Data *data = elf_getdata(section, nullptr);
         if (!data)
             return cut_short;
         if (!data->d_buf)
@@ -94,7 +95,7 @@ static const char *read_sections(const reader *file, size_t file_bytes) {
         else
             read_strings(file, data);
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *read_file(int descriptor, reader *file) {
@@ -105,7 +106,7 @@ static const char *read_file(int descriptor, reader *file) {
     if (pread(descriptor, magic, sizeof magic, 0) < 0 || memcmp(magic, ELFMAG, SELFMAG) != 0)
         return "it is not an ELF file";
     elf_version(EV_CURRENT);
-    file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
     const char *problem = read_sections(file, (size_t)status.st_size);
     elf_end(file->elf);
     return problem;
@@ -116,7 +117,7 @@ const char *read_imports(const char *path, void (*found)(void *context, finding 
     const int descriptor = open(path, O_RDONLY | O_NONBLOCK);
     if (descriptor < 0)
         return strerror(errno);
-    const char *problem = read_file(descriptor, &(reader){NULL, found, context});
+    const char *problem = read_file(descriptor, &(reader){nullptr, found, context});
     close(descriptor);
     return problem;
 }

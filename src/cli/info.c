@@ -16,7 +16,7 @@ static void show_file(const char *path, const char *reason) {
     printf("cuBLAS:  %s: %s%s\n", path, reason ? "not used, since " : "used", reason ? reason : "");
 }
 
-static bool show_hardware(void) {
+static bool show_hardware() {
     int driver = 0, count = 0;
     cudaDriverGetVersion(&driver);
     if (driver)
@@ -35,7 +35,7 @@ static bool show_hardware(void) {
     return true;
 }
 
-static bool show_backend(void) {
+static bool show_backend() {
     cx_vendor_observer = show_file;
     const cx_backend *backend = cx_choose_backend(0);
     if (!backend) {

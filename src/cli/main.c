@@ -34,18 +34,18 @@ static const char help[] =
     "\n"
     "A mistake in the command line exits 2.\n";
 
-void cli_help(void) {
+void cli_help() {
     fputs(help, stdout);
     exit(EXIT_SUCCESS);
 }
 
-void cli_bad_usage(void) {
+void cli_bad_usage() {
     errx(EXIT_USAGE, "try cublasx --help");
 }
 
 void cli_read_plain_options(int argc, char **argv) {
     const int option =
-        getopt_long(argc, argv, "h", (const struct option[]){{"help", no_argument, NULL, 'h'}, {0}}, NULL);
+        getopt_long(argc, argv, "h", (const struct option[]){{"help", no_argument, nullptr, 'h'}, {}}, nullptr);
     if (option == 'h')
         cli_help();
     if (option != -1)

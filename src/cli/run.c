@@ -20,7 +20,7 @@ enum { EXIT_CANNOT_START = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 
 static void add_to_list(const char *variable, const char *entry, bool at_front) {
     const char *old = getenv(variable);
-    char *joined = NULL;
+    char *joined = nullptr;
     if (old && *old && asprintf(&joined, "%s:%s", at_front ? entry : old, at_front ? old : entry) < 0)
         err(EXIT_CANNOT_START, "%s", variable);
     setenv(variable, joined ? joined : entry, 1);
@@ -28,7 +28,7 @@ static void add_to_list(const char *variable, const char *entry, bool at_front) 
 }
 
 /* Preloading beats a program's own run paths. The search path is for those that open "libcublas.so". */
-static void put_facades_first(void) {
+static void put_facades_first() {
     static const char *const facades[] = {"libcublas.so.13", "libcublasLt.so.13", "libcublas.so.12",
                                           "libcublasLt.so.12"};
     char program[PATH_MAX], path[2 * PATH_MAX], folder[PATH_MAX];
@@ -47,17 +47,17 @@ static void put_facades_first(void) {
     }
 }
 
-static _Noreturn void become(char **command) {
+[[noreturn]] static void become(char **command) {
     execvp(command[0], command);
     err(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_START, "%s", command[0]);
 }
 
 /* The file has no name of its own, so nothing is left behind however the run ends. */
-static const cx_tally *share_tallies(void) {
+static const cx_tally *share_tallies() {
     const size_t bytes = cli_name_count * sizeof(cx_tally);
     const int file = memfd_create("cublasx-report", MFD_CLOEXEC);
     const void *tallies =
-        file < 0 || ftruncate(file, (off_t)bytes) ? MAP_FAILED : mmap(NULL, bytes, PROT_READ, MAP_SHARED, file, 0);
+        file < 0 || ftruncate(file, (off_t)bytes) ? MAP_FAILED : mmap(nullptr, bytes, PROT_READ, MAP_SHARED, file, 0);
     if (tallies == MAP_FAILED)
         err(EXIT_CANNOT_START, "cannot make the report's counters");
     char path[64];
@@ -67,7 +67,7 @@ static const cx_tally *share_tallies(void) {
 }
 
 static void print_report(const cx_tally *tallies) {
-    uint64_t totals[CX_SERVER_COUNT] = {0};
+    uint64_t totals[CX_SERVER_COUNT] = {};
     fprintf(stderr, "\n%-44s %12s  %s\n", "function", "calls", "served by");
     for (cx_server server = CX_BY_CUBLASX; server < CX_SERVER_COUNT; server++) {
         for (size_t row = 0; row < cli_name_count; row++) {
@@ -84,8 +84,7 @@ static void print_report(const cx_tally *tallies) {
 static volatile sig_atomic_t child;
 
 /* What the terminal sends reaches the program by itself. */
-static void pass_on(int signal_number, siginfo_t *sender, void *unused) {
-    (void)unused;
+static void pass_on(int signal_number, siginfo_t *sender, void *) {
     if (sender->si_code != SI_KERNEL)
         kill(child, signal_number);
 }
@@ -99,7 +98,8 @@ static int run_and_report(char **command) {
         become(command);
     const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        sigaction(signals[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
+        sigaction(signals[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART},
+                  nullptr);
     int status = 0;
     if (waitpid(child, &status, 0) < 0)
         err(EXIT_CANNOT_START, "lost track of %s", command[0]);
@@ -108,12 +108,12 @@ static int run_and_report(char **command) {
 }
 
 int cli_run(int argc, char **argv) {
-    static const struct option options[] = {{"backend", required_argument, NULL, 'b'},
-                                            {"report", no_argument, NULL, 'r'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {{"backend", required_argument, nullptr, 'b'},
+                                            {"report", no_argument, nullptr, 'r'},
+                                            {"help", no_argument, nullptr, 'h'},
+                                            {}};
     bool report = false;
-    for (int option = 0; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
+    for (int option = 0; (option = getopt_long(argc, argv, "+h", options, nullptr)) != -1;) {
         switch (option) {
         case 'b': setenv("CUBLASX_BACKEND", optarg, 1); break;
         case 'r': report = true; break;

@@ -44,7 +44,7 @@ static cublasStatus_t enter(const char *function, cublasHandle_t handle, const c
         return status;
     if (fault)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "%s: %s", function, fault);
-    *cublas = backend->vendor ? &backend->vendor->call : NULL;
+    *cublas = backend->vendor ? &backend->vendor->call : nullptr;
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -55,7 +55,7 @@ cublasStatus_t cx_read_handle(const cx_backend *backend, cublasHandle_t handle, 
     cublasPointerMode_t mode = CUBLAS_POINTER_MODE_HOST;
     if (backend->vendor) {
         const cx_cublas_functions *cublas = &backend->vendor->call;
-        CUstream stream = NULL;
+        CUstream stream = nullptr;
         status = cublas->cublasGetStream_v2(handle, &stream);
         call->queue.stream = stream;
         if (!status)
@@ -76,7 +76,7 @@ static cx_workspace workspace_for_this_thread(cublasHandle_t handle) {
     uint64_t owner = handle->workspace_thread;
     const bool owns =
         owner == thread || (!owner && atomic_compare_exchange_strong(&handle->workspace_thread, &owner, thread));
-    return owns ? handle->workspace : (cx_workspace){0};
+    return owns ? handle->workspace : (cx_workspace){};
 }
 
 cublasStatus_t cx_read_whole_handle(const cx_backend *backend, cublasHandle_t handle, cx_call *call) {
@@ -97,7 +97,7 @@ bool cx_is_ours_in_host_mode(cublasHandle_t handle) {
 
 /* Older releases lack the later settings. */
 static void reset_nvidias(const cx_cublas_functions *cublas, cublasHandle_t handle) {
-    cublas->cublasSetStream_v2(handle, NULL); /* which also takes back a workspace */
+    cublas->cublasSetStream_v2(handle, nullptr); /* which also takes back a workspace */
     cublas->cublasSetPointerMode_v2(handle, CUBLAS_POINTER_MODE_HOST);
     cublas->cublasSetAtomicsMode(handle, CUBLAS_ATOMICS_NOT_ALLOWED);
     cublas->cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH);
@@ -106,7 +106,7 @@ static void reset_nvidias(const cx_cublas_functions *cublas, cublasHandle_t hand
     if (cublas->cublasSetEmulationStrategy)
         cublas->cublasSetEmulationStrategy(handle, CUBLAS_EMULATION_STRATEGY_DEFAULT);
     if (cublas->cublasSetFixedPointEmulationMantissaBitCountPointer)
-        cublas->cublasSetFixedPointEmulationMantissaBitCountPointer(handle, NULL);
+        cublas->cublasSetFixedPointEmulationMantissaBitCountPointer(handle, nullptr);
 }
 
 void cx_reset_handle(cublasHandle_t handle) {
@@ -120,7 +120,7 @@ void cx_reset_handle(cublasHandle_t handle) {
 cublasStatus_t cublasx_create(cublasHandle_t *handle) {
     if (!handle)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_create: handle is NULL");
-    *handle = NULL;
+    *handle = nullptr;
     const cx_backend *backend = cx_choose_backend(0);
     if (!backend)
         return CX_NO_BACKEND;
@@ -129,7 +129,7 @@ cublasStatus_t cublasx_create(cublasHandle_t *handle) {
         /* A missing GPU is the usual cause, and our words for that are plainer. */
         return status && cx_load_driver() ? CUBLAS_STATUS_NOT_INITIALIZED : cx_cublas_result(status, "cublasCreate");
     }
-    cx_context *context = NULL;
+    cx_context *context = nullptr;
     const cublasStatus_t status = cx_current_context(&context);
     if (status)
         return status;
@@ -142,7 +142,7 @@ cublasStatus_t cublasx_create(cublasHandle_t *handle) {
 
 /* The body of a function on a handle: check, then let NVIDIA's `function` or our `statement` do the work. */
 #define ON_HANDLE(fault, function, arguments, statement)                                                               \
-    const cx_cublas_functions *cublas = NULL;                                                                          \
+    const cx_cublas_functions *cublas = nullptr;                                                                       \
     cublasStatus_t status = enter(__func__, handle, fault, &cublas);                                                   \
     if (!status && cublas)                                                                                             \
         status = cx_cublas_result(cublas->function arguments, #function);                                              \
@@ -151,21 +151,21 @@ cublasStatus_t cublasx_create(cublasHandle_t *handle) {
     return status
 
 static const char *if_null(const void *output) {
-    return output ? NULL : "the output pointer is NULL";
+    return output ? nullptr : "the output pointer is NULL";
 }
 
 static const char *if_unknown(unsigned mode, unsigned count) {
-    return mode < count ? NULL : "mode is not a known value";
+    return mode < count ? nullptr : "mode is not a known value";
 }
 
 cublasStatus_t cublasx_destroy(cublasHandle_t handle) {
-    ON_HANDLE(NULL, cublasDestroy_v2, (handle), free(handle));
+    ON_HANDLE(nullptr, cublasDestroy_v2, (handle), free(handle));
 }
 
 /* As in cuBLAS, this forgets the workspace, which the old stream may still be using. */
 cublasStatus_t cublasx_set_stream(cublasHandle_t handle, cudaStream_t stream) {
-    ON_HANDLE(NULL, cublasSetStream_v2, (handle, stream),
-              (handle->stream = stream, handle->workspace = (cx_workspace){0}));
+    ON_HANDLE(nullptr, cublasSetStream_v2, (handle, stream),
+              (handle->stream = stream, handle->workspace = (cx_workspace){}));
 }
 
 cublasStatus_t cublasx_get_stream(cublasHandle_t handle, cudaStream_t *stream) {
@@ -197,25 +197,25 @@ cublasStatus_t cublasx_get_math_mode(cublasHandle_t handle, cublasMath_t *mode) 
 }
 
 cublasStatus_t cublasx_set_workspace(cublasHandle_t handle, void *workspace, size_t bytes) {
-    ON_HANDLE(NULL, cublasSetWorkspace_v2, (handle, workspace, bytes),
+    ON_HANDLE(nullptr, cublasSetWorkspace_v2, (handle, workspace, bytes),
               (handle->workspace = (cx_workspace){workspace, workspace ? bytes : 0}, handle->workspace_thread = 0));
 }
 
 static cublasStatus_t enter_own(const char *function, cublasHandle_t handle, const char *fault) {
-    const cx_cublas_functions *cublas = NULL;
+    const cx_cublas_functions *cublas = nullptr;
     const cublasStatus_t status = enter(function, handle, fault, &cublas);
     return cublas ? cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: the cuBLAS in use has no such setting", function)
                   : status;
 }
 
 cublasStatus_t cx_keep_setting(const char *function, cublasHandle_t handle, cx_handle_setting setting, intptr_t value) {
-    cx_context *context = NULL;
+    cx_context *context = nullptr;
     const intptr_t most = setting == CX_SM_COUNT && !cx_current_context(&context) ? context->device.multiprocessors
                           : setting == CX_EMULATION_STRATEGY                      ? 2
                           : setting == CX_MANTISSA_CONTROL                        ? 1
                                                                                   : INT32_MAX;
     const bool is_good = setting >= CX_MANTISSA_OFFSET || (value >= 0 && value <= most);
-    const cublasStatus_t status = enter_own(function, handle, is_good ? NULL : "the value is out of range");
+    const cublasStatus_t status = enter_own(function, handle, is_good ? nullptr : "the value is out of range");
     if (!status)
         handle->settings[setting] = value;
     return status;

@@ -24,7 +24,7 @@ static entry *find(uint64_t thread, unsigned long long context) {
     return found;
 }
 
-static void give_up_handles(void) {
+static void give_up_handles() {
     cx_lock(&mutex);
     for (entry *owned = entries; owned; owned = owned->next) {
         if (owned->thread == cx_thread_id())
@@ -79,8 +79,8 @@ static cublasStatus_t add_entry(unsigned long long context, cublasHandle_t *hand
 cublasStatus_t cublasx_get_handle(cublasHandle_t *handle) {
     if (!handle)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_get_handle: handle is NULL");
-    *handle = NULL;
-    cx_context *context = NULL;
+    *handle = nullptr;
+    cx_context *context = nullptr;
     cublasStatus_t status = cx_current_context(&context);
     if (status)
         return status;
@@ -94,15 +94,15 @@ cublasStatus_t cublasx_get_handle(cublasHandle_t *handle) {
     return status;
 }
 
-cublasHandle_t cublasx_find_handle(void) {
+cublasHandle_t cublasx_find_handle() {
     cx_lock(&mutex);
-    const entry *found = entries ? find(cx_thread_id(), cx_current_context_id()) : NULL;
-    cublasHandle_t handle = found ? found->handle : NULL;
+    const entry *found = entries ? find(cx_thread_id(), cx_current_context_id()) : nullptr;
+    cublasHandle_t handle = found ? found->handle : nullptr;
     cx_unlock(&mutex);
     return handle;
 }
 
-cublasStatus_t cublasx_finalize(void) {
+cublasStatus_t cublasx_finalize() {
     cx_lock(&mutex);
     remove_entries(0);
     const cublasStatus_t status = cx_drain_contexts(remove_entries);

@@ -4,16 +4,11 @@
 
 /* A short call takes as long as its launch, and each frame above the driver's adds about 10 ns to that. So the
  * functions on its way are CX_FLAT, which inlines all that they call, except what is CX_RARE. */
-#ifdef __GNUC__
-#define CX_FLAT __attribute__((flatten))
-#define CX_RARE __attribute__((cold, noinline))
-#else
-#define CX_FLAT
-#define CX_RARE
-#endif
+#define CX_FLAT [[gnu::flatten]]
+#define CX_RARE [[gnu::cold, gnu::noinline]]
 
-#if defined(__GNUC__) && !defined(_WIN32)
-#define CX_PRINTF(format_index) __attribute__((format(__printf__, format_index, (format_index) + 1)))
+#ifndef _WIN32
+#define CX_PRINTF(format_index) [[gnu::format(__printf__, format_index, (format_index) + 1)]]
 #else
 #define CX_PRINTF(format_index)
 #endif

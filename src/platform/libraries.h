@@ -2,8 +2,6 @@
 #ifndef CUBLASX_PLATFORM_LIBRARIES_H
 #define CUBLASX_PLATFORM_LIBRARIES_H
 
-#include <stdbool.h>
-
 #include "cublasx.h"
 
 enum { CX_PATH_BYTES = 4096, CX_OLDEST_CUBLAS = 12 };

@@ -8,7 +8,7 @@ enum { LEVEL_UNSET = -1 };
 
 static atomic_int log_level = LEVEL_UNSET;
 
-static _Thread_local struct {
+static thread_local struct {
     cublasStatus_t status;
     char text[CX_MESSAGE_BYTES];
 } last_error;
@@ -53,7 +53,7 @@ cublasStatus_t cx_cublas_result(cublasStatus_t status, const char *function) {
     return status ? cx_fail(status, "NVIDIA's %s failed: %s", function, cublasx_status_string(status)) : status;
 }
 
-const char *cublasx_last_error(void) {
+const char *cublasx_last_error() {
     return last_error.text;
 }
 

@@ -5,8 +5,7 @@ typedef struct {
     const char *name, *meaning;
 } status_words;
 
-#define STATUS(status, meaning)                                                                                        \
-    { status, #status, meaning }
+#define STATUS(status, meaning) {status, #status, meaning}
 
 static const status_words statuses[] = {
     STATUS(CUBLAS_STATUS_SUCCESS, "success"),

@@ -2,16 +2,16 @@
 
 #include <stddef.h>
 
-static _Thread_local cx_tally *latest;
+static thread_local cx_tally *latest;
 
 void cx_count_call(cx_tally *name, cx_server server, bool is_routine) {
     name->calls[server]++;
-    latest = is_routine && server == CX_BY_CUBLASX ? name : NULL;
+    latest = is_routine && server == CX_BY_CUBLASX ? name : nullptr;
 }
 
-cx_tally *cx_claim_counted_call(void) {
+cx_tally *cx_claim_counted_call() {
     cx_tally *claimed = latest;
-    latest = NULL;
+    latest = nullptr;
     return claimed;
 }
 

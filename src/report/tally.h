@@ -3,7 +3,6 @@
 #ifndef CUBLASX_TALLY_H
 #define CUBLASX_TALLY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define CX_TALLY_SETTING "CUBLASX_REPORT"
@@ -18,7 +17,7 @@ typedef struct {
 /* A call is counted before it runs, but `fastest` may yet give a routine's call to cuBLAS. So every routine claims this
  * thread's latest count, which is NULL for a call that came by another way, and corrects it if need be. */
 void cx_count_call(cx_tally *name, cx_server server, bool is_routine);
-cx_tally *cx_claim_counted_call(void);
+cx_tally *cx_claim_counted_call();
 void cx_count_as_passed_on(cx_tally *claimed);
 
 static inline const char *cx_server_name(cx_server server) {

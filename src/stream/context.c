@@ -28,7 +28,7 @@ static cx_context *find(unsigned long long id) {
     return context;
 }
 
-static void forget_dead_contexts(void) {
+static void forget_dead_contexts() {
     for (cx_context **link = &contexts; *link;) {
         cx_context *context = *link;
         if (is_alive(context)) {
@@ -88,9 +88,9 @@ static cublasStatus_t add_context(unsigned long long id, cx_context **added) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
-unsigned long long cx_current_context_id(void) {
+unsigned long long cx_current_context_id() {
     /* Asking for the id of no context would work, but compute-sanitizer reports every call that fails. */
-    CUcontext current = NULL;
+    CUcontext current = nullptr;
     unsigned long long id = 0;
     return !cx_driver.CtxGetCurrent(&current) && current && !cx_driver.CtxGetId(current, &id) ? id + 1 : 0;
 }
@@ -129,7 +129,7 @@ cublasStatus_t cx_current_context(cx_context **context) {
         *context = shortcut->context;
         return CUBLAS_STATUS_SUCCESS;
     }
-    cx_context *found = NULL;
+    cx_context *found = nullptr;
     status = id ? CUBLAS_STATUS_SUCCESS : start_primary_context(&id);
     if (!status)
         status = find_or_add(id, &found);
@@ -155,7 +155,7 @@ static CUresult drain(cx_context *context, void (*visit)(unsigned long long id))
         cx_scratch_free_idle(&context->scratch);
         cx_temporaries_free(&context->temporaries);
     }
-    cx_driver.CtxPopCurrent(&(CUcontext){NULL});
+    cx_driver.CtxPopCurrent(&(CUcontext){nullptr});
     return result;
 }
 

@@ -31,7 +31,7 @@ typedef struct cx_context {
 cublasStatus_t cx_current_context(cx_context **context);
 
 /* The id of the calling thread's context, or 0. Creates nothing; the driver must be loaded. */
-unsigned long long cx_current_context_id(void);
+unsigned long long cx_current_context_id();
 
 /* False once the context has been destroyed or its device reset. */
 bool cx_context_is_alive(unsigned long long id);

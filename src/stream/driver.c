@@ -29,7 +29,7 @@ static cublasStatus_t cuda_failure(int code, const char *words, const char *acti
 }
 
 CX_RARE static cublasStatus_t driver_failure(CUresult result, const char *action) {
-    const char *words = NULL;
+    const char *words = nullptr;
     cx_driver.GetErrorString(result, &words);
     return cuda_failure((int)result, words ? words : "unknown error", action);
 }
@@ -42,7 +42,7 @@ cublasStatus_t cx_runtime_result(cudaError_t error, const char *action) {
     return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : cuda_failure((int)error, cudaGetErrorString(error), action);
 }
 
-static cublasStatus_t check_for_gpu(void) {
+static cublasStatus_t check_for_gpu() {
     cudaDriverGetVersion(&cx_driver.version);
     if (cx_driver.version == 0)
         return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "no NVIDIA driver is installed");
@@ -57,7 +57,7 @@ static cublasStatus_t check_for_gpu(void) {
     return cx_runtime_result(error, "start CUDA") ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_SUCCESS;
 }
 
-static cublasStatus_t find_functions(void) {
+static cublasStatus_t find_functions() {
 #define ENTRY(name, version) {"cu" #name, version, &cx_driver.name},
     static const struct {
         const char *name;
@@ -65,8 +65,9 @@ static cublasStatus_t find_functions(void) {
         void *member;
     } entries[] = {CX_DRIVER_FUNCTIONS(ENTRY)};
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
-        void *address = NULL;
-        cudaGetDriverEntryPointByVersion(entries[i].name, &address, entries[i].version, cudaEnableLegacyStream, NULL);
+        void *address = nullptr;
+        cudaGetDriverEntryPointByVersion(entries[i].name, &address, entries[i].version, cudaEnableLegacyStream,
+                                         nullptr);
         if (!address)
             return cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "the NVIDIA driver is too old: it lacks %s", entries[i].name);
         memcpy(entries[i].member, &address, sizeof address);
@@ -88,12 +89,12 @@ CX_RARE static cublasStatus_t load_once(atomic_bool *loaded) {
     return status;
 }
 
-cublasStatus_t cx_load_driver(void) {
+cublasStatus_t cx_load_driver() {
     static atomic_bool loaded;
     return atomic_load_explicit(&loaded, memory_order_acquire) ? CUBLAS_STATUS_SUCCESS : load_once(&loaded);
 }
 
-CUstreamCaptureMode cx_ignore_captures(void) {
+CUstreamCaptureMode cx_ignore_captures() {
     CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     cx_driver.ThreadExchangeStreamCaptureMode(&mode);
     return mode;

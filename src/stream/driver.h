@@ -57,14 +57,14 @@ typedef struct {
 extern cx_driver_functions cx_driver;
 
 /* Fails, in plain words, without a GPU or a recent enough driver. */
-cublasStatus_t cx_load_driver(void);
+cublasStatus_t cx_load_driver();
 
 /* Turn a CUDA error into a status and the thread's last error. `action` completes "could not ...". */
 cublasStatus_t cx_driver_result(CUresult result, const char *action);
 cublasStatus_t cx_runtime_result(cudaError_t error, const char *action);
 
 /* Between these, the thread may allocate and query although some stream is being captured in the global mode. */
-CUstreamCaptureMode cx_ignore_captures(void);
+CUstreamCaptureMode cx_ignore_captures();
 void cx_heed_captures(CUstreamCaptureMode previous);
 
 #endif

@@ -38,7 +38,7 @@ static struct cx_function_slot *slot_for(cx_function_cache *cache, const void *e
         if (!held || held == entry)
             return slot;
     }
-    return NULL;
+    return nullptr;
 }
 
 CX_RARE static cublasStatus_t add(cx_function_cache *cache, const void *entry, int shared_bytes,

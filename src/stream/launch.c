@@ -15,7 +15,7 @@ static CUresult try_launch(const cx_queue *queue, cx_function kernel, void *para
                                    .hStream = queue->stream,
                                    .attrs = attributes,
                                    .numAttrs = grid.cluster > 1 ? 2 : kernel.can_start_early};
-    return cx_driver.LaunchKernelEx(&config, kernel.function, &params, NULL);
+    return cx_driver.LaunchKernelEx(&config, kernel.function, &params, nullptr);
 }
 
 static cublasStatus_t launch(const cx_queue *queue, cx_function kernel, void *params, uint32_t blocks) {
@@ -93,7 +93,7 @@ cublasStatus_t cx_launch_sums(const cx_queue *queue, const void *entry, void *pa
 
 cublasStatus_t cx_is_capturing(const cx_queue *queue, bool *capturing) {
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    const CUresult result = cx_driver.StreamGetCaptureInfo(queue->stream, &capture, NULL, NULL, NULL, NULL);
+    const CUresult result = cx_driver.StreamGetCaptureInfo(queue->stream, &capture, nullptr, nullptr, nullptr, nullptr);
     *capturing = capture != CU_STREAM_CAPTURE_STATUS_NONE;
     return cx_driver_result(result, "use the handle's stream");
 }

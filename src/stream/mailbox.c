@@ -17,7 +17,7 @@ enum { SPIN_NANOSECONDS = 2000000, NAP_DIVISOR = 32, LONGEST_NAP_NANOSECONDS = 2
 enum { FLUSH_NANOSECONDS = 50000 };
 
 struct cx_mailbox {
-    _Alignas(CACHE_LINE) union {
+    alignas(CACHE_LINE) union {
         _Atomic uint32_t floats[MAILBOX_BYTES / sizeof(float)];
         _Atomic uint64_t doubles[MAILBOX_BYTES / sizeof(double)];
     } words; /* all zeros while the mailbox is idle */
@@ -69,7 +69,7 @@ void cx_mailboxes_forget(cx_mailboxes *mailboxes) {
 }
 
 cublasStatus_t cx_mailbox_take(cx_mailboxes *mailboxes, cx_mailbox **mailbox) {
-    *mailbox = atomic_exchange(&mailboxes->spare, NULL);
+    *mailbox = atomic_exchange(&mailboxes->spare, nullptr);
     if (*mailbox)
         return CUBLAS_STATUS_SUCCESS;
     cx_lock(&mailboxes->mutex);

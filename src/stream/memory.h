@@ -2,8 +2,6 @@
 #ifndef CUBLASX_MEMORY_H
 #define CUBLASX_MEMORY_H
 
-#include <stdbool.h>
-
 /* True if the host cannot read or write `address`. Managed memory counts as the host's. */
 bool cx_is_device_only(const void *address);
 

@@ -51,7 +51,7 @@ typedef enum { OWNED, SHARED, CAPTURED } block_kind;
 CX_RARE static cx_scratch_block *add_block(cx_scratch_block **list, block_kind kind, size_t bytes, CUstream stream) {
     cx_scratch_block *block = malloc(sizeof *block);
     if (!block)
-        return NULL;
+        return nullptr;
     *block = (cx_scratch_block){.next = *list, .bytes = block_size_for(bytes), .references = 1};
     const CUstreamCaptureMode mode = cx_ignore_captures();
     const bool ready = !cx_driver.MemAlloc(&block->memory, block->bytes) &&
@@ -62,7 +62,7 @@ CX_RARE static cx_scratch_block *add_block(cx_scratch_block **list, block_kind k
     else
         free_block(block);
     cx_heed_captures(mode);
-    return ready ? block : NULL;
+    return ready ? block : nullptr;
 }
 
 static cx_scratch_block *find_block(cx_scratch_block *list, scratch_user user, size_t bytes) {
@@ -78,14 +78,14 @@ CX_RARE static cx_scratch_block *captured_block(cx_scratch_pool *pool, scratch_u
     for (block = pool->captured; block && (is_held_by_graph(block) || block->bytes != block_size_for(bytes));)
         block = block->next;
     if (!block)
-        block = add_block(&pool->captured, CAPTURED, bytes, NULL);
-    CUuserObject holder = NULL;
+        block = add_block(&pool->captured, CAPTURED, bytes, nullptr);
+    CUuserObject holder = nullptr;
     if (!block || cx_driver.UserObjectCreate(&holder, block, drop_reference, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC))
-        return NULL;
+        return nullptr;
     block->references++;
     if (cx_driver.GraphRetainUserObject(graph, holder, 1, CU_GRAPH_USER_OBJECT_MOVE)) {
         cx_driver.UserObjectRelease(holder, 1);
-        return NULL;
+        return nullptr;
     }
     return block;
 }
@@ -97,7 +97,7 @@ static cx_scratch_block *owned_block(cx_scratch_pool *pool, scratch_user user, s
     size_t total = block_size_for(bytes), count = 1;
     for (block = pool->owned; block; block = block->next, count++)
         total += block->bytes;
-    return total <= OWNED_BYTES && count <= OWNED_BLOCKS ? add_block(&pool->owned, OWNED, bytes, stream) : NULL;
+    return total <= OWNED_BYTES && count <= OWNED_BLOCKS ? add_block(&pool->owned, OWNED, bytes, stream) : nullptr;
 }
 
 /* In order of preference: the block that this stream used last, an idle one, a new one, or a wait for a busy one. */
@@ -115,16 +115,16 @@ CX_RARE static cx_scratch_block *shared_block(cx_scratch_pool *pool, scratch_use
     if (block || !busy_count)
         return block;
     block = busy[user.id % busy_count];
-    return cx_driver.StreamWaitEvent(stream, block->done, 0) == CUDA_SUCCESS ? block : NULL;
+    return cx_driver.StreamWaitEvent(stream, block->done, 0) == CUDA_SUCCESS ? block : nullptr;
 }
 
 bool cx_scratch_acquire(cx_scratch_pool *pool, CUstream stream, size_t bytes, cx_scratch *scratch) {
     /* Asking for the id of a stream that is being captured would ruin the capture. */
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
     cuuint64_t capture_id = 0;
-    CUgraph graph = NULL;
-    scratch_user user = {0};
-    if (cx_driver.StreamGetCaptureInfo(stream, &capture, &capture_id, &graph, NULL, NULL) ||
+    CUgraph graph = nullptr;
+    scratch_user user = {};
+    if (cx_driver.StreamGetCaptureInfo(stream, &capture, &capture_id, &graph, nullptr, nullptr) ||
         capture == CU_STREAM_CAPTURE_STATUS_INVALIDATED)
         return false;
     if (capture)
@@ -139,12 +139,12 @@ bool cx_scratch_acquire(cx_scratch_pool *pool, CUstream stream, size_t bytes, cx
         block = shared_block(pool, user, stream);
     if (block) {
         block->user = user;
-        *scratch = (cx_scratch){(void *)block->memory, !capture, block->done ? block : NULL};
+        *scratch = (cx_scratch){(void *)block->memory, !capture, block->done ? block : nullptr};
     }
     /* A shared block's event means nothing until this use is recorded in it, so the pool stays locked until then. */
     if (!block || !block->done)
         cx_unlock(&pool->mutex);
-    return block != NULL;
+    return block != nullptr;
 }
 
 cublasStatus_t cx_scratch_release(cx_scratch_pool *pool, CUstream stream, const cx_scratch *scratch,

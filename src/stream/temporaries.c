@@ -11,7 +11,7 @@ static CUmemoryPool pool_of(cx_temporary_pool *pool) {
     cx_lock(&pool->mutex);
     const CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = pool->device}};
-    CUmemoryPool made = NULL;
+    CUmemoryPool made = nullptr;
     if (!pool->pool && cx_driver.MemPoolCreate(&made, &properties) == CUDA_SUCCESS) {
         cx_driver.MemPoolSetAttribute(made, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &(cuuint64_t){KEPT_BYTES});
         pool->pool = made;
@@ -32,18 +32,18 @@ cx_temporary cx_take_temporary(cx_temporary_pool *pool, cx_workspace *workspace,
     CUdeviceptr memory = 0;
     const bool taken = source && cx_driver.MemAllocFromPoolAsync(&memory, bytes, source, stream) == CUDA_SUCCESS;
     cx_heed_captures(mode);
-    return taken ? (cx_temporary){(char *)memory, CX_POOLED} : (cx_temporary){0};
+    return taken ? (cx_temporary){(char *)memory, CX_POOLED} : (cx_temporary){};
 }
 
 cx_temporary cx_allocate_temporary(const cx_temporary_pool *pool, CUstream stream, size_t bytes) {
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (pool->pool || cx_driver.StreamGetCaptureInfo(stream, &capture, NULL, NULL, NULL, NULL) || capture)
-        return (cx_temporary){0};
+    if (pool->pool || cx_driver.StreamGetCaptureInfo(stream, &capture, nullptr, nullptr, nullptr, nullptr) || capture)
+        return (cx_temporary){};
     const CUstreamCaptureMode mode = cx_ignore_captures();
     CUdeviceptr memory = 0;
     const CUresult result = cx_driver.MemAlloc(&memory, bytes);
     cx_heed_captures(mode);
-    return result ? (cx_temporary){0} : (cx_temporary){(char *)memory, CX_ALLOCATED};
+    return result ? (cx_temporary){} : (cx_temporary){(char *)memory, CX_ALLOCATED};
 }
 
 cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, cublasStatus_t status) {
@@ -60,7 +60,7 @@ cublasStatus_t cx_give_back_temporary(cx_temporary temporary, CUstream stream, c
 }
 
 void cx_temporaries_free(cx_temporary_pool *pool) {
-    CUmemoryPool made = atomic_exchange(&pool->pool, NULL);
+    CUmemoryPool made = atomic_exchange(&pool->pool, nullptr);
     const CUstreamCaptureMode mode = cx_ignore_captures();
     if (made)
         cx_driver.MemPoolDestroy(made);

@@ -114,7 +114,7 @@ CX_FLAT cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, 
     const cx_backend *backend = cx_choose_backend(0);
     if (!backend)
         return CX_NO_BACKEND;
-    cx_tally *counted = backend->vendor ? cx_claim_counted_call() : NULL;
+    cx_tally *counted = backend->vendor ? cx_claim_counted_call() : nullptr;
     cx_call call = {.routine = route->name};
     cublasStatus_t status = cx_read_whole_handle(backend, handle, &call);
     if (!status)

@@ -15,7 +15,7 @@ typedef enum { CUBLASX_BLAS_ROUTINES_(CX_BLAS_ID) CX_BLAS_COUNT } cx_blas_id;
 #define CX_TAG_Z CUDA_C_64F
 
 /* For a switch over the rows of typed.def, and for calling one with the cx_arguments `given`. */
-#define CX_ROW_KEY(routine, type) ((int)(routine)*32 + (int)(type))
+#define CX_ROW_KEY(routine, type) ((int)(routine) * 32 + (int)(type))
 #define CX_SCATTERED_ARGUMENT(type, name) , (type)given->name
 
 cublasStatus_t cx_serve_blas(cx_blas_id routine, cublasHandle_t handle, cx_arguments *given);

@@ -66,6 +66,6 @@ static bool is_trsm_faster(const cx_call *call, const cx_matrix_problem *problem
 }
 
 const cx_matrix_route cx_gemm_route = {&cx_gemm, cx_forward_gemm, is_gemm_faster};
-const cx_matrix_route cx_batched_gemv_route = {&cx_batched_gemv, NULL, NULL};
+const cx_matrix_route cx_batched_gemv_route = {&cx_batched_gemv, nullptr, nullptr};
 const cx_matrix_route cx_geam_route = {&cx_geam, cx_forward_geam, is_geam_faster};
 const cx_matrix_route cx_trsm_route = {&cx_trsm, cx_forward_trsm, is_trsm_faster};

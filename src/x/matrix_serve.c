@@ -27,7 +27,7 @@ static cublasStatus_t check(const cx_backend *backend, const cx_matrix_route *ro
 
 cublasStatus_t cx_check_matrices(const cx_matrix_route *route, cublasHandle_t handle,
                                  const cx_matrix_problem *problem) {
-    return check(cx_choose_backend(0), route, handle, problem, &(cx_call){0});
+    return check(cx_choose_backend(0), route, handle, problem, &(cx_call){});
 }
 
 /* Good calls on which cuBLAS 13.1 crashes or errs: a complex number aligned only like its parts, as C's _Complex may

@@ -78,7 +78,7 @@ static bool choose(cx_lt_plan *made, cublasLtHandle_t handle, cublasLtMatmulDesc
 cx_lt_plan *cx_plan_with_lt(const cx_vendor *vendor, cublasLtHandle_t handle, const cublasx_plan *plan) {
     const cx_matrix_problem *gemm = &plan->gemm;
     /* The heuristic reads only the bias's alignment. */
-    const void *least_aligned_bias = plan->options.has_bias ? (const void *)ALIGNMENT : NULL;
+    const void *least_aligned_bias = plan->options.has_bias ? (const void *)ALIGNMENT : nullptr;
     cublasLtMatmulDescOpaque_t matmul;
     cx_lt_plan *made = calloc(1, sizeof *made);
     if (made && gemm->m && gemm->n && gemm->batch && gemm->batch <= INT32_MAX && find_functions(vendor, &made->call) &&
@@ -90,7 +90,7 @@ cx_lt_plan *cx_plan_with_lt(const cx_vendor *vendor, cublasLtHandle_t handle, co
         choose(made, handle, &matmul, 0, &made->without_workspace))
         return made;
     free(made);
-    return NULL;
+    return nullptr;
 }
 
 cublasStatus_t cx_execute_with_lt(cublasLtHandle_t handle, const cublasx_plan *plan, const cx_call *call,
@@ -106,7 +106,7 @@ cublasStatus_t cx_execute_with_lt(cublasLtHandle_t handle, const cublasx_plan *p
         !describe_matmul(&made->call, plan, bias, &matmul))
         return CUBLAS_STATUS_NOT_SUPPORTED;
     const cx_workspace workspace =
-        (uintptr_t)call->workspace.memory % WORKSPACE_ALIGNMENT ? (cx_workspace){0} : call->workspace;
+        (uintptr_t)call->workspace.memory % WORKSPACE_ALIGNMENT ? (cx_workspace){} : call->workspace;
     const cublasLtMatmulHeuristicResult_t *choice =
         made->with_workspace.workspaceSize <= workspace.bytes ? &made->with_workspace : &made->without_workspace;
     const cublasStatus_t status = made->call.cublasLtMatmul(

@@ -10,13 +10,13 @@
 cublasStatus_t cublasx_get_lt_handle(cublasLtHandle_t *handle) {
     if (!handle)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "cublasx_get_lt_handle: handle is NULL");
-    cublasHandle_t found = NULL;
+    cublasHandle_t found = nullptr;
     const cublasStatus_t status = cublasx_get_handle(&found);
     *handle = (cublasLtHandle_t)found;
     return status;
 }
 
-cublasLtHandle_t cublasx_find_lt_handle(void) {
+cublasLtHandle_t cublasx_find_lt_handle() {
     return (cublasLtHandle_t)cublasx_find_handle();
 }
 
@@ -80,15 +80,15 @@ static bool accepts_options(const cx_call *call, cublasx_plan_options *options) 
 static cublasx_plan plan_of(const strided_shapes *given, cublasx_plan_options options) {
     const bool swaps = given->order == CUBLASX_ROW_MAJOR;
     const cudaDataType type = options.data_type;
-    const cx_matrix_argument a = {NULL, given->transa, given->a.ld, given->a.stride},
-                             b = {NULL, given->transb, given->b.ld, given->b.stride};
+    const cx_matrix_argument a = {nullptr, given->transa, given->a.ld, given->a.stride},
+                             b = {nullptr, given->transb, given->b.ld, given->b.stride};
     const cx_matrix_problem gemm = {.m = swaps ? given->c.columns : given->c.rows,
                                     .n = swaps ? given->c.rows : given->c.columns,
                                     .k = after(given->transa, given->a).columns,
                                     .batch = given->batch,
                                     .A = swaps ? b : a,
                                     .B = swaps ? a : b,
-                                    .C = {NULL, CUBLAS_OP_N, given->c.ld, given->c.stride},
+                                    .C = {nullptr, CUBLAS_OP_N, given->c.ld, given->c.stride},
                                     .input_type = type,
                                     .output_type = type,
                                     .scalar_type = options.scale_type};
@@ -107,7 +107,7 @@ static cublasx_plan plan_of(const strided_shapes *given, cublasx_plan_options op
                                    .activation = options.activation == CUBLASX_RELU   ? CX_RELU
                                                  : options.activation == CUBLASX_GELU ? CX_GELU
                                                                                       : CX_NO_ACTIVATION};
-    return (cublasx_plan){gemm, swaps, options, own, NULL};
+    return (cublasx_plan){gemm, swaps, options, own, nullptr};
 }
 
 /* cuBLASLt may sum in half, can crash without terms, and leaves the epilogue out if alpha is 0 and beta 1, which cannot
@@ -123,11 +123,11 @@ static cublasStatus_t build(const char *function, cublasLtHandle_t handle, const
     cx_call call = {.routine = function};
     if (!built)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "%s: plan is NULL", function);
-    *built = NULL;
+    *built = nullptr;
     const cx_backend *backend = cx_choose_backend(0);
     if (!backend || !handle)
         return backend ? cx_fail(CUBLAS_STATUS_NOT_INITIALIZED, "%s: handle is NULL", function) : CX_NO_BACKEND;
-    cublasx_plan_options options = given ? *given : (cublasx_plan_options){0};
+    cublasx_plan_options options = given ? *given : (cublasx_plan_options){};
     if (!CUBLASX_IS_WIDE(options.data_type) && !CUBLASX_IS_16BIT(options.data_type))
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: data_type is %s, which a plan does not take", function,
                        cx_type_name(options.data_type));

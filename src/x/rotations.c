@@ -8,7 +8,7 @@
 enum { NEAR_BYTES = 4096 };
 
 static bool is_made_at_once(cublasHandle_t handle, cx_rotation_params params, cudaDataType type) {
-    _Alignas(double) char here;
+    alignas(double) char here;
     const uintptr_t frame = (uintptr_t)&here;
     uintptr_t distances = 0;
     for (int i = 0; i < CX_ROTATION_ARGUMENTS; i++)

@@ -10,10 +10,12 @@
 enum { GEMV, AXPY, DOT, DOTU, NRM2, SCAL, COPY, AXPBY, AXPY_DOT, AXPY_NRM2, GEMV_DOT, NORMALIZE, ROUTE_COUNT };
 
 static const cx_route routes[ROUTE_COUNT] = {
-    [GEMV] = {&cx_gemv, cx_forward_gemv}, [AXPY] = {&cx_axpy, cx_forward_axpy}, [DOT] = {&cx_dot, cx_forward_dot},
-    [DOTU] = {&cx_dotu, cx_forward_dotu}, [NRM2] = {&cx_nrm2, cx_forward_nrm2}, [SCAL] = {&cx_scal, cx_forward_scal},
-    [COPY] = {&cx_copy, cx_forward_copy}, [AXPBY] = {&cx_axpby, NULL},          [AXPY_DOT] = {&cx_axpy_dot, NULL},
-    [AXPY_NRM2] = {&cx_axpy_nrm2, NULL},  [GEMV_DOT] = {&cx_gemv_dot, NULL},    [NORMALIZE] = {&cx_normalize, NULL},
+    [GEMV] = {&cx_gemv, cx_forward_gemv}, [AXPY] = {&cx_axpy, cx_forward_axpy},
+    [DOT] = {&cx_dot, cx_forward_dot},    [DOTU] = {&cx_dotu, cx_forward_dotu},
+    [NRM2] = {&cx_nrm2, cx_forward_nrm2}, [SCAL] = {&cx_scal, cx_forward_scal},
+    [COPY] = {&cx_copy, cx_forward_copy}, [AXPBY] = {&cx_axpby, nullptr},
+    [AXPY_DOT] = {&cx_axpy_dot, nullptr}, [AXPY_NRM2] = {&cx_axpy_nrm2, nullptr},
+    [GEMV_DOT] = {&cx_gemv_dot, nullptr}, [NORMALIZE] = {&cx_normalize, nullptr},
 };
 
 CX_FLAT cublasStatus_t cublasx_gemv(cublasHandle_t handle, cublasOperation_t trans, int64_t m, int64_t n,
@@ -40,32 +42,32 @@ static cublasStatus_t serve_level1(int route, cublasHandle_t handle, int64_t n, 
 
 CX_FLAT cublasStatus_t cublasx_axpy(cublasHandle_t handle, int64_t n, const void *alpha, const void *x, int64_t incx,
                                     void *y, int64_t incy, cudaDataType vector_type, cudaDataType scalar_type) {
-    return serve_level1(AXPY, handle, n, alpha, x, incx, y, incy, NULL, vector_type, scalar_type);
+    return serve_level1(AXPY, handle, n, alpha, x, incx, y, incy, nullptr, vector_type, scalar_type);
 }
 
 CX_FLAT cublasStatus_t cublasx_dot(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y,
                                    int64_t incy, void *result, cudaDataType vector_type, cudaDataType scalar_type) {
-    return serve_level1(DOT, handle, n, NULL, x, incx, y, incy, result, vector_type, scalar_type);
+    return serve_level1(DOT, handle, n, nullptr, x, incx, y, incy, result, vector_type, scalar_type);
 }
 
 CX_FLAT cublasStatus_t cublasx_dotu(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, const void *y,
                                     int64_t incy, void *result, cudaDataType vector_type, cudaDataType scalar_type) {
-    return serve_level1(DOTU, handle, n, NULL, x, incx, y, incy, result, vector_type, scalar_type);
+    return serve_level1(DOTU, handle, n, nullptr, x, incx, y, incy, result, vector_type, scalar_type);
 }
 
 CX_FLAT cublasStatus_t cublasx_nrm2(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *result,
                                     cudaDataType vector_type, cudaDataType scalar_type) {
-    return serve_level1(NRM2, handle, n, NULL, x, incx, NULL, 0, result, vector_type, scalar_type);
+    return serve_level1(NRM2, handle, n, nullptr, x, incx, nullptr, 0, result, vector_type, scalar_type);
 }
 
 CX_FLAT cublasStatus_t cublasx_scal(cublasHandle_t handle, int64_t n, const void *alpha, void *x, int64_t incx,
                                     cudaDataType vector_type, cudaDataType scalar_type) {
-    return serve_level1(SCAL, handle, n, alpha, x, incx, NULL, 0, NULL, vector_type, scalar_type);
+    return serve_level1(SCAL, handle, n, alpha, x, incx, nullptr, 0, nullptr, vector_type, scalar_type);
 }
 
 CX_FLAT cublasStatus_t cublasx_copy(cublasHandle_t handle, int64_t n, const void *x, int64_t incx, void *y,
                                     int64_t incy, cudaDataType vector_type) {
-    return serve_level1(COPY, handle, n, NULL, x, incx, y, incy, NULL, vector_type, vector_type);
+    return serve_level1(COPY, handle, n, nullptr, x, incx, y, incy, nullptr, vector_type, vector_type);
 }
 
 static cublasStatus_t serve_fused(int route, cublasHandle_t handle, cublasx_scalar alpha, cublasx_scalar beta,
@@ -112,7 +114,7 @@ cublasStatus_t cublasx_gemv_dot(cublasHandle_t handle, cublasOperation_t trans, 
 
 cublasStatus_t cublasx_normalize(cublasHandle_t handle, int64_t n, void *x, int64_t incx, void *result,
                                  cudaDataType vector_type) {
-    return serve_level1(NORMALIZE, handle, n, NULL, x, incx, NULL, 0, result, vector_type,
+    return serve_level1(NORMALIZE, handle, n, nullptr, x, incx, nullptr, 0, result, vector_type,
                         cx_compute_type(vector_type));
 }
 

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-int main(void) {
+int main() {
     const double A[] = {1, 2, 3, 4}, one = 1, two = 2, zero = 0;
-    double *memory = NULL, dot = 0, norm = 0;
-    cublasHandle_t handle = NULL;
+    double *memory = nullptr, dot = 0, norm = 0;
+    cublasHandle_t handle = nullptr;
     if (cublasCreate(&handle) || cudaMalloc((void **)&memory, 2 * sizeof A) ||
         cublasSetMatrix(2, 2, sizeof *A, A, 2, memory, 2))
         return 1;

@@ -79,7 +79,7 @@ TEST(other_types_and_const_outputs_do_not_compile) {
     }
 }
 
-static void skip_without_nvidias_header(void) {
+static void skip_without_nvidias_header() {
     if (*run("test -e $CUDA/cublas_v2.h || echo absent"))
         skip();
 }
@@ -103,7 +103,7 @@ TEST(without_nvidias_header_our_own_declarations_serve) {
 #define COMPAT "-I$SOURCE/include/cublasx/compat -I$BUILD/include "
 
 /* Whether NVIDIA's header is of the release that the list's signatures and constants were read from. */
-static void skip_without_the_reference_release(void) {
+static void skip_without_the_reference_release() {
     skip_without_nvidias_header();
     if (*run("echo 'CUBLAS_VER_MAJOR CUBLAS_VER_MINOR' | $CC -E -P -I$CUDA -include cublas_v2.h - | tail -n 1 | grep "
              "-v -x '13 1'; true"))
@@ -136,7 +136,7 @@ TEST(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types) {
     assert_string_equal(run("grep -r -l USE_CUBLAS $SOURCE/include; find $SOURCE/include -name cublas_api.h"), "");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(every_allowed_mix_compiles),
         IN_SANDBOX(a_forbidden_mix_does_not_compile),
@@ -148,5 +148,5 @@ int main(void) {
         IN_SANDBOX(the_opt_in_headers_serve_c_and_cxx_in_any_order_with_ours),
         IN_SANDBOX(imates_calls_compile_with_its_fp8_placeholders_or_the_real_types),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,7 +34,7 @@ WITHOUT_A_GPU(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, si
 
 #define NO_KERNEL(name, ...)                                                                                           \
     const void *name(__VA_ARGS__) {                                                                                    \
-        return NULL;                                                                                                   \
+        return nullptr;                                                                                                \
     }
 #define NO_VECTOR_KERNEL(name) NO_KERNEL(name, cudaDataType type, bool packed)
 #define NO_PRODUCT_KERNEL(name) NO_KERNEL(name, cx_arithmetic arithmetic, int rows, int columns)

@@ -15,12 +15,13 @@
 #endif
 
 #define FIND(library, name, variable)                                                                                  \
-    memcpy(&(variable), &(__typeof__(address_in(library, name))){address_in(library, name)}, sizeof(variable))
+    memcpy(&(variable), &(typeof(address_in(library, name))){address_in(library, name)}, sizeof(variable))
 
 /* Integers and floats, in registers and on the stack. The first call of a name takes another path than later ones. */
 static void pass_arguments(void *facade) {
-    void (*axpy)(int, float, const float *, int, float *, int) = NULL;
-    void (*gemm)(char, char, int, int, int, float, const float *, int, const float *, int, float, float *, int) = NULL;
+    void (*axpy)(int, float, const float *, int, float *, int) = nullptr;
+    void (*gemm)(char, char, int, int, int, float, const float *, int, const float *, int, float, float *, int) =
+        nullptr;
     FIND(facade, "cublasSaxpy", axpy);
     FIND(facade, "cublasSgemm", gemm);
     for (int call = 0; call < 2; call++) {
@@ -32,19 +33,19 @@ static void pass_arguments(void *facade) {
 }
 
 int main(int argc, char **argv) {
-    void *facades[4] = {NULL};
+    void *facades[4] = {nullptr};
     for (int i = 1; i < argc && i <= 4; i++) {
         if (!(facades[i - 1] = open_library(argv[i])))
             return printf("cannot open %s\n", argv[i]), 1;
     }
     int version = 0;
-    const char *path = NULL;
+    const char *path = nullptr;
     if (cublasx_get_cublas(&version, &path))
         puts(cublasx_last_error());
     printf("version %d from %s\n", version, path ? path : "nowhere");
     if (!*facades)
         return 0;
-    cublasStatus_t (*property)(libraryPropertyType, int *) = NULL;
+    cublasStatus_t (*property)(libraryPropertyType, int *) = nullptr;
     FIND(*facades, "cublasGetProperty", property);
     property(MAJOR_VERSION, &version);
     printf("major %d\n", version);

@@ -71,13 +71,14 @@ TEST(the_windows_facades_forward_and_never_to_themselves) {
 
 TEST(the_aarch64_facades_forward) {
 #define QEMU                                                                                                           \
-    "B=$BUILD/aarch64; CUBLASX_LIBRARY=$FAKE qemu-aarch64 -L /usr/aarch64-linux-gnu $B/bin/probe "                     \
+    "B=$BUILD/aarch64; CUBLASX_LIBRARY=$FAKE qemu-aarch64 -L "                                                         \
+    "$SOURCE/.toolchain/aarch64/aarch64-conda-linux-gnu/sysroot $B/bin/probe "                                         \
     "$B/lib/cublasx/libcublas{.so.12,Lt.so.13}"
     assert_has(run("FAKE=$BUILD/aarch64/fakes/130100; " QEMU), "major 12\n" PASSED_ARGUMENTS);
     assert_has(run("FAKE=$BUILD/lib/cublasx/libcublas.so.13; " QEMU), "it is for another architecture");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(windows_finds_cublas_in_each_kind_of_place),
         IN_SANDBOX(windows_takes_the_newest_that_the_driver_can_run),

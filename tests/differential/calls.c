@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 static cublasx_function find_in(void *opened, const char *name) {
-    cublasx_function function = opened ? NULL : cublasx_resolve(name, 13);
+    cublasx_function function = opened ? nullptr : cublasx_resolve(name, 13);
     if (opened)
         memcpy(&function, &(void *){dlsym(opened, name)}, sizeof function);
     return function;
@@ -157,7 +157,7 @@ static cublasStatus_t call_lt(const library *on, const drawn_call *drawn, plain_
     cublasLtMatrixLayoutOpaque_t a, b, c;
     cublasLtMatmulDescOpaque_t matmul;
     const int32_t pointer_mode = drawn->device_scalars;
-    const void *bias = drawn->epilogue & CUBLASLT_EPILOGUE_BIAS ? p.y : NULL;
+    const void *bias = drawn->epilogue & CUBLASLT_EPILOGUE_BIAS ? p.y : nullptr;
 #define SET(attribute, value)                                                                                          \
     on->lt.cublasLtMatmulDescSetAttribute(&matmul, CUBLASLT_MATMUL_DESC_##attribute, &(value), sizeof(value))
     assert_ok(on->lt.cublasLtMatmulDescInit_internal(&matmul, sizeof matmul, p.compute, p.scalar_type));
@@ -174,7 +174,7 @@ static cublasStatus_t call_lt(const library *on, const drawn_call *drawn, plain_
             return statuses[i];
     }
     return on->lt.cublasLtMatmul((cublasLtHandle_t)on->handle, &matmul, p.alpha, p.A, &a, p.B, &b, p.beta, p.C, &c, p.C,
-                                 &c, NULL, NULL, 0, NULL);
+                                 &c, nullptr, nullptr, 0, nullptr);
 }
 
 static cx_arguments with_addresses(const drawn_call *drawn, call_memory memory) {
@@ -190,13 +190,13 @@ static cx_arguments with_addresses(const drawn_call *drawn, call_memory memory) 
         *operands[which] =
             lists_items(drawn) ? (void *)(*memory.addresses)[which] : address_in(drawn, memory.on_device, which, 0);
     with.tau = with.y;
-    with.pivots = drawn->has_pivots ? memory.on_device + start_of(PIVOTS) : NULL;
+    with.pivots = drawn->has_pivots ? memory.on_device + start_of(PIVOTS) : nullptr;
     with.infos = memory.on_device + start_of(INFOS);
     return with;
 }
 
 outcome call_library(const library *on, const drawn_call *drawn, call_memory memory) {
-    outcome got = {0};
+    outcome got = {};
     cx_arguments with = with_addresses(drawn, memory);
     with.info = &got.info;
     const plain_arguments plain = plainly(drawn, &with);

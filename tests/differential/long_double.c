@@ -102,7 +102,7 @@ static void run_lu(const drawn_call *drawn, int64_t item) {
     const int64_t n = w->n;
     view a = item_in(drawn, A, item, w->lda);
     const view c = item_in(drawn, C, item, w->ldc);
-    precise *pivots = drawn->has_pivots ? regions[PIVOTS] + item * n : NULL, copy[MATRIX], own_pivots[FEW];
+    precise *pivots = drawn->has_pivots ? regions[PIVOTS] + item * n : nullptr, copy[MATRIX], own_pivots[FEW];
     if (drawn->routine == CX_BLAS_matinv_batched) {
         a.first = memcpy(copy, a.first, sizeof copy / ITEMS);
         pivots = own_pivots;

@@ -186,11 +186,11 @@ static void refine(contestant *wide, const contestant *ours, size_t slot, char *
 static void expect_known_differences(const int *routines, size_t count, call_form form, int64_t rounds) {
     static contestant ours, theirs, wide;
     void *cublas = open_theirs("libcublas.so.13"), *cublas_lt = open_theirs("libcublasLt.so.13");
-    start(&ours, NULL, NULL);
+    start(&ours, nullptr, nullptr);
     start(&theirs, cublas, cublas_lt);
     start(&wide, cublas, cublas_lt);
     char *const before = test_malloc(ARENA_BYTES);
-    int verdicts[VERDICTS] = {0};
+    int verdicts[VERDICTS] = {};
     for (int64_t round = 0; round < rounds; round++) {
         for (size_t slot = 0; slot < ROUND; slot++) {
             char *memory = ours.on_host + slot * SLOT_BYTES;
@@ -258,6 +258,6 @@ TEST(lt_products) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {ON_GPU(typed_names),      ON_GPU(ex_forms),         ON_GPU(strided_batches),
                                        ON_GPU(indirect_batches), ON_GPU(grouped_products), ON_GPU(lt_products)};
-    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+    cmocka_set_test_filter(argc > 1 ? argv[1] : nullptr);
     return RUN_ON_GPU(tests);
 }

@@ -33,7 +33,7 @@ typedef struct {
 extern emulator_machine emulator_state;
 
 /* Counts a call, for stand-ins of functions that are not CUDA's. */
-int emulator_fails_now(void);
+int emulator_fails_now();
 
 #ifdef __cplusplus
 }

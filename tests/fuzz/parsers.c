@@ -21,8 +21,8 @@ static void parse_file(const uint8_t *data, size_t bytes) {
         abort();
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    cx_inspect_cublas(path, &(cx_cublas_file){0});
-    read_imports(path, read_name, &(size_t){0});
+    cx_inspect_cublas(path, &(cx_cublas_file){});
+    read_imports(path, read_name, &(size_t){});
     close(file);
 }
 

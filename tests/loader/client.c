@@ -3,10 +3,10 @@
 #include <cublas_v2.h>
 #include <stdio.h>
 
-int main(void) {
-    cublasHandle_t handle = NULL;
+int main() {
+    cublasHandle_t handle = nullptr;
     int major = 0, lt_major = 0;
-    float *x = NULL, dot = 0;
+    float *x = nullptr, dot = 0;
     if (cublasCreate(&handle) || cudaMalloc((void **)&x, 2 * sizeof *x) ||
         cudaMemcpy(x, (float[]){3, 4}, 2 * sizeof *x, cudaMemcpyDefault) || cublasGetProperty(MAJOR_VERSION, &major) ||
         cublasLtGetProperty(MAJOR_VERSION, &lt_major))

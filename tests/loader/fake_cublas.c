@@ -22,14 +22,14 @@ int cublasLtGetProperty(int type, int *value) {
 
 #else
 
-static int lt_version(void) {
-    int parts[3] = {0};
+static int lt_version() {
+    int parts[3] = {};
     for (int part = 0; part < 3; part++)
         cublasLtGetProperty(part, &parts[part]);
     return parts[0] * 10000 + parts[1] * 100 + parts[2];
 }
 
-__attribute__((constructor)) static void call_lt_while_loading(void) {
+[[gnu::constructor]] static void call_lt_while_loading() {
     lt_version();
 }
 

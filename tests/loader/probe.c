@@ -30,8 +30,8 @@ static cublasx_function opened_function(const char *name) {
 }
 
 static void take_dot(create_function *create, dot_function *dot) {
-    cublasHandle_t handle = NULL;
-    float *x = NULL, result = 0;
+    cublasHandle_t handle = nullptr;
+    float *x = nullptr, result = 0;
     if (report("create", create(&handle)))
         return;
     cudaMalloc((void **)&x, 2 * sizeof *x);
@@ -43,9 +43,9 @@ static void take_dot(create_function *create, dot_function *dot) {
     cudaFree(x);
 }
 
-static void show_choice(void) {
+static void show_choice() {
     int version = 0;
-    const char *path = NULL;
+    const char *path = nullptr;
     cublasx_backend dot = CUBLASX_BACKEND_AUTO;
     if (!report("load", cublasx_load()) && !cublasx_get_cublas(&version, &path) &&
         !cublasx_routine_backend("dot", CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, &dot))
@@ -54,19 +54,19 @@ static void show_choice(void) {
 }
 
 static void *take_x_dot(void *unused) {
-    take_dot(cublasx_create, NULL);
+    take_dot(cublasx_create, nullptr);
     return unused;
 }
 
-static void race(void) {
+static void race() {
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
-        pthread_create(&threads[i], NULL, take_x_dot, NULL);
+        pthread_create(&threads[i], nullptr, take_x_dot, nullptr);
     for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }
 
-static void show_major(void) {
+static void show_major() {
     int major = 0;
     ((property_function *)opened_function("cublasGetProperty"))(MAJOR_VERSION, &major);
     printf("major %d\n", major);
@@ -74,7 +74,7 @@ static void show_major(void) {
 
 static void run_step(const char *step, const char *value) {
     if (strcmp(step, "backend") == 0)
-        report(step, cublasx_set_backend((cublasx_backend)strtol(value, NULL, 10)));
+        report(step, cublasx_set_backend((cublasx_backend)strtol(value, nullptr, 10)));
     else if (strcmp(step, "library") == 0)
         report(step, cublasx_set_library(value));
     else if (strcmp(step, "open") == 0 && !(opened = dlopen(value, RTLD_NOW)))
@@ -82,18 +82,18 @@ static void run_step(const char *step, const char *value) {
     else if (strcmp(step, "load") == 0)
         show_choice();
     else if (strcmp(step, "dot") == 0)
-        take_x_dot(NULL);
+        take_x_dot(nullptr);
     else if (strcmp(step, "race") == 0)
         race();
     else if (strcmp(step, "opened_dot") == 0)
         take_dot((create_function *)opened_function("cublasCreate_v2"),
                  (dot_function *)opened_function("cublasSdot_v2"));
     else if (strcmp(step, "opened_handle") == 0)
-        take_dot((create_function *)opened_function("cublasCreate_v2"), NULL);
+        take_dot((create_function *)opened_function("cublasCreate_v2"), nullptr);
     else if (strcmp(step, "opened_major") == 0)
         show_major();
     else if (strcmp(step, "opened_call") == 0)
-        printf("%s gave %d\n", value, ((int (*)(void))opened_function(value))());
+        printf("%s gave %d\n", value, ((int (*)())opened_function(value))());
     else if (strcmp(step, "mapped") == 0)
         printf("%s is %s\n", value, dlopen(value, RTLD_NOW | RTLD_NOLOAD) ? "mapped" : "not mapped");
 }

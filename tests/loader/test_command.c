@@ -109,7 +109,7 @@ TEST(the_report_names_cublas_for_what_fastest_passes_on) {
     assert_lacks(output, "cublasDtrsm_v2 1 cublasx\n");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(help_version_and_mistakes),
         IN_SANDBOX(info_shows_the_machine_and_the_choice),
@@ -122,5 +122,5 @@ int main(void) {
         IN_SANDBOX(the_report_counts_every_process_even_one_that_is_killed),
         IN_SANDBOX(the_report_names_cublas_for_what_fastest_passes_on),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

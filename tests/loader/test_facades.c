@@ -78,7 +78,7 @@ TEST(a_stub_returns_what_its_signature_allows) {
                "cublasLtLoggerSetLevel gave 15");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(the_table_of_served_names_is_current),
         IN_SANDBOX(each_facade_exports_its_part_of_the_list),
@@ -89,5 +89,5 @@ int main(void) {
         IN_SANDBOX(the_library_setting_may_not_name_a_facade_or_another_file),
         IN_SANDBOX(a_stub_returns_what_its_signature_allows),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -117,7 +117,7 @@ TEST(the_facade_forwards_to_cublas_and_never_to_itself) {
     assert_has(output, "dot 120400\nmajor 13\n");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(without_cublas_auto_uses_our_kernels),
         IN_SANDBOX(without_cublas_the_cublas_backend_says_where_it_looked),
@@ -134,5 +134,5 @@ int main(void) {
         IN_SANDBOX(many_threads_may_be_first),
         IN_SANDBOX(the_facade_forwards_to_cublas_and_never_to_itself),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

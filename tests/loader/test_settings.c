@@ -53,7 +53,7 @@ TEST(a_build_without_the_loader_never_looks) {
     assert_lacks(run("nm -D $BUILD/lib/libcublasx.so"), "dlopen");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(settings_may_be_typed_loosely),
         IN_SANDBOX(an_unknown_value_is_an_error_that_names_the_setting),
@@ -63,5 +63,5 @@ int main(void) {
         IN_SANDBOX(a_handle_made_by_another_cublas_is_refused),
         IN_SANDBOX(a_build_without_the_loader_never_looks),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,9 +11,9 @@
 #include "cublasx.h"
 
 enum { LENGTH = 100000 };
-static __typeof__(cublasx_get_handle) *get_handle;
-static __typeof__(cublasx_set_stream) *set_stream;
-static __typeof__(cublasx_nrm2) *nrm2;
+static typeof(cublasx_get_handle) *get_handle;
+static typeof(cublasx_set_stream) *set_stream;
+static typeof(cublasx_nrm2) *nrm2;
 static float *zeros;
 static pthread_barrier_t meeting;
 
@@ -31,43 +31,44 @@ static void *load(const char *path) {
 }
 
 static cublasStatus_t take_norm(cudaStream_t stream, float *result) {
-    cublasHandle_t handle = NULL;
+    cublasHandle_t handle = nullptr;
     cublasStatus_t status = get_handle(&handle);
     status = status ? status : set_stream(handle, stream);
     return status ? status : nrm2(handle, LENGTH, zeros, 1, result, CUDA_R_32F, CUDA_R_32F);
 }
 
 static void *outlive_the_library(void *unused) {
-    require(take_norm(NULL, &(float){1}));
+    require(take_norm(nullptr, &(float){1}));
     pthread_barrier_wait(&meeting);
     pthread_barrier_wait(&meeting);
     return unused;
 }
 
 /* CUDA may have gone by now, which must give a status and no crash. */
-static void use_at_exit(void) {
+static void use_at_exit() {
     float norm = 1;
-    puts(take_norm(NULL, &norm) || norm == 0 ? "survived the exit" : "wrong at the exit");
+    puts(take_norm(nullptr, &norm) || norm == 0 ? "survived the exit" : "wrong at the exit");
 }
 
 int main(int argc, char **argv) {
     require(argc != 2 || atexit(use_at_exit));
     void *library = load(argv[1]);
-    cudaStream_t stream = NULL;
-    cudaGraph_t graph = NULL;
+    cudaStream_t stream = nullptr;
+    cudaGraph_t graph = nullptr;
     pthread_t thread = 0;
     require(cudaMalloc((void **)&zeros, (LENGTH + 1) * sizeof *zeros) ||
-            cudaMemsetAsync(zeros, 0, LENGTH * sizeof *zeros, NULL));
+            cudaMemsetAsync(zeros, 0, LENGTH * sizeof *zeros, nullptr));
     require(cudaStreamCreateWithFlags(&stream, 0) || cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     require(take_norm(stream, zeros + LENGTH) || cudaStreamEndCapture(stream, &graph));
-    require(pthread_barrier_init(&meeting, NULL, 2) || pthread_create(&thread, NULL, outlive_the_library, NULL));
+    require(pthread_barrier_init(&meeting, nullptr, 2) ||
+            pthread_create(&thread, nullptr, outlive_the_library, nullptr));
     pthread_barrier_wait(&meeting);
     require(dlclose(library) != 0);
     pthread_barrier_wait(&meeting);
-    require(pthread_join(thread, NULL) || cudaGraphDestroy(graph) || cudaStreamDestroy(stream));
+    require(pthread_join(thread, nullptr) || cudaGraphDestroy(graph) || cudaStreamDestroy(stream));
 
     load(argv[1]);
     float norm = 1;
-    require(take_norm(NULL, &norm) || norm != 0);
+    require(take_norm(nullptr, &norm) || norm != 0);
     return EXIT_SUCCESS;
 }

@@ -23,7 +23,7 @@ static void require(unsigned status) {
         errx(EXIT_FAILURE, "a call gave status %u", status);
 }
 
-__attribute__((constructor)) static void start(void) {
+[[gnu::constructor]] static void start() {
     if (cudaMalloc((void **)&memory, (size_t)MOST_ARRAYS * ARRAY_BYTES))
         errx(EXIT_SKIPPED, "skipped: there is no GPU");
     require(cublasCreate(&handle));
@@ -57,7 +57,7 @@ typedef const char *letter;
 #define UPLO (cublasFillMode_t) place_in("LU", uplo)
 #define DIAG (cublasDiagType_t) place_in("NU", diag)
 #define SIDE (cublasSideMode_t) place_in("LR", side)
-#define VECTOR(x, n) to_device(x, sizeof *x, (n) > 0 ? 1 + ((n)-1) * abs(*inc##x) : 0), *inc##x
+#define VECTOR(x, n) to_device(x, sizeof *x, (n) > 0 ? 1 + ((n) - 1) * abs(*inc##x) : 0), *inc##x
 #define MATRIX(a, columns) to_device(a, sizeof *a, *ld##a *(columns)), *ld##a
 #define PACKED to_device(a, sizeof *a, *n *(*n + 1) / 2)
 #define IF_PLAIN(trans, plain, turned) (*trans == 'N' ? *plain : *turned)

@@ -1,5 +1,5 @@
 # Someone else's project. It takes cublasx from an installation, from FOLDER or from GIT_URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C)
 
 if(GIT_URL)

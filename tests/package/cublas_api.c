@@ -6,8 +6,8 @@
 #error "this is NVIDIA's header"
 #endif
 
-int main(void) {
-    const cublasStatus_t status = cublasSnrm2(NULL, 1, NULL, 1, NULL);
+int main() {
+    const cublasStatus_t status = cublasSnrm2(nullptr, 1, nullptr, 1, nullptr);
     printf("%s, Lt %s\n", cublasGetStatusName(status), cublasLtGetVersion() / 10000 >= 12 ? "answers" : "is mute");
     return 0;
 }

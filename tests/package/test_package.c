@@ -63,11 +63,11 @@ TEST(a_setuid_program_ignores_the_settings) {
     assert_string_equal(run("chown nobody a.out && chmod u+s a.out && CUBLASX_LIBRARY=/missing ./a.out"), X_OUTPUT);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         IN_SANDBOX(a_moved_installation_serves_find_package),        IN_SANDBOX(the_archive_serves_pkg_config),
         IN_SANDBOX(the_debian_package_holds_a_working_installation), IN_SANDBOX(fetch_content_takes_it_from_a_git_url),
         IN_SANDBOX(add_subdirectory_takes_it_from_a_folder),         IN_SANDBOX(a_setuid_program_ignores_the_settings),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,7 +4,7 @@
 
 const cudaDataType wide_types[4] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
 
-static int64_t draw_increment(void) {
+static int64_t draw_increment() {
     return one_in(2) ? 1 : (int64_t[]){-1, 2, -3}[random_integer(&draws, 0, 2)];
 }
 
@@ -32,15 +32,14 @@ number draw_scalar(const blas_trial *drawn, cudaDataType type, scalar *kept, con
     return value_of(kept);
 }
 
-static cublasx_function resolved(void *unused, const char *name) {
-    (void)unused;
+static cublasx_function resolved(void *, const char *name) {
     return cublasx_resolve(name, 13);
 }
 
 void make_call(blas_trial *drawn) {
     static cx_cublas_functions names;
     if (!names.cublasCreate_v2)
-        cx_fill_functions(&names, resolved, NULL);
+        cx_fill_functions(&names, resolved, nullptr);
     /* With cuBLAS loaded, a name is its own function, which has the faults that the X API keeps calls from. */
     const bool by_name = one_in(2) && !prefers_cublas() && has_typed_name(drawn->routine, drawn->with.type);
     drawn->with.has_short_index &= by_name;

@@ -2,13 +2,12 @@
 
 #include <cuda.h>
 
-#define DRIVER(name, ...)                                                                                              \
-    assert_int_equal(((__typeof__(name) *)find_in_driver(#name, 12000))(__VA_ARGS__), CUDA_SUCCESS)
+#define DRIVER(name, ...) assert_int_equal(((typeof(name) *)find_in_driver(#name, 12000))(__VA_ARGS__), CUDA_SUCCESS)
 
 static const CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
                                                .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
 
-static size_t page_bytes(void) {
+static size_t page_bytes() {
     size_t bytes = 1;
     DRIVER(cuMemGetAllocationGranularity, &bytes, &properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
     return bytes;

@@ -4,8 +4,8 @@
 
 #include "support/harness.h"
 
-static inline cudaStream_t use_new_stream(void) {
-    cudaStream_t stream = NULL;
+static inline cudaStream_t use_new_stream() {
+    cudaStream_t stream = nullptr;
     assert_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     assert_ok(cublasx_set_stream(handle, stream));
     return stream;
@@ -13,13 +13,13 @@ static inline cudaStream_t use_new_stream(void) {
 
 static inline void finish_with(cudaStream_t stream) {
     assert_cuda(cudaStreamSynchronize(stream));
-    assert_ok(cublasx_set_stream(handle, NULL));
+    assert_ok(cublasx_set_stream(handle, nullptr));
     assert_cuda(cudaStreamDestroy(stream));
 }
 
 static inline cudaGraphExec_t end_capture(cudaStream_t stream) {
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t instance = NULL;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t instance = nullptr;
     assert_cuda(cudaStreamEndCapture(stream, &graph));
     assert_cuda(cudaGraphInstantiate(&instance, graph, 0));
     assert_cuda(cudaGraphDestroy(graph));

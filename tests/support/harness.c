@@ -13,7 +13,7 @@ static const bool is_emulated = false;
 cublasHandle_t handle;
 random_source draws;
 
-bool has_gpu(void) {
+bool has_gpu() {
     int count = 0;
     if (cudaGetDeviceCount(&count) == cudaSuccess && count > 0)
         return true;
@@ -21,20 +21,19 @@ bool has_gpu(void) {
     return false;
 }
 
-void *poisoned_workspace(void) {
+void *poisoned_workspace() {
     static void *memory;
     if (!getenv("CUBLASX_TEST_POISONED"))
-        return NULL;
+        return nullptr;
     if (!memory)
         assert_cuda(cudaMalloc(&memory, POISONED_BYTES));
-    assert_cuda(cudaMemsetAsync(memory, 0xFF, POISONED_BYTES, NULL));
+    assert_cuda(cudaMemsetAsync(memory, 0xFF, POISONED_BYTES, nullptr));
     return memory;
 }
 
-int open_handle(void **state) {
-    (void)state;
+int open_handle(void **) {
     const char *seed = getenv("CUBLASX_TEST_SEED");
-    draws = seed_random(seed ? (uint32_t)strtoul(seed, NULL, 10) : 1);
+    draws = seed_random(seed ? (uint32_t)strtoul(seed, nullptr, 10) : 1);
     assert_ok(cublasx_create(&handle));
     void *workspace = poisoned_workspace();
     if (workspace)
@@ -42,8 +41,7 @@ int open_handle(void **state) {
     return 0;
 }
 
-int close_handle(void **state) {
-    (void)state;
+int close_handle(void **) {
     assert_cuda(cudaDeviceSynchronize());
     free_operands();
     assert_ok(cublasx_destroy(handle));
@@ -59,13 +57,13 @@ void check_status(cublasStatus_t got, cublasStatus_t expected, const char *words
     _fail(file, line);
 }
 
-bool uses_cublas(void) {
+bool uses_cublas() {
     int version = 0;
-    assert_ok(cublasx_get_cublas(&version, NULL));
+    assert_ok(cublasx_get_cublas(&version, nullptr));
     return version != 0;
 }
 
-bool prefers_cublas(void) {
+bool prefers_cublas() {
     const char *backend = getenv("CUBLASX_BACKEND");
     return uses_cublas() && !(backend && strcmp(backend, "fastest") == 0);
 }
@@ -77,12 +75,12 @@ void skip_if_cublas_serves(const char *routine, cudaDataType type) {
         skip();
 }
 
-void skip_with_cublas(void) {
+void skip_with_cublas() {
     if (uses_cublas())
         skip();
 }
 
-void skip_on_emulator(void) {
+void skip_on_emulator() {
     if (is_emulated)
         skip();
 }
@@ -92,9 +90,9 @@ int64_t scaled(int64_t on_gpu, int64_t emulated) {
 }
 
 cublasx_function find_in_driver(const char *name, unsigned version) {
-    void *address = NULL;
-    cublasx_function function = NULL;
-    assert_cuda(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableDefault, NULL));
+    void *address = nullptr;
+    cublasx_function function = nullptr;
+    assert_cuda(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableDefault, nullptr));
     assert_non_null(address);
     memcpy(&function, &address, sizeof function);
     return function;

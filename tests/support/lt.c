@@ -103,14 +103,14 @@ static setup set_up(const lt_trial *given) {
         made.scales[3] = fill_with(new_scales(1), 64);
         made.scales[4] = made.aux && CUBLASX_IS_FP8(made.aux->type) && given->epilogue & CUBLASLT_EPILOGUE_GELU
                              ? new_scales(1)
-                             : NULL;
+                             : nullptr;
         made.amaxes = VECTOR(CUDA_R_32F, 1e30, 0, 0, 0, 1e30);
     }
     return made;
 }
 
 static void *address_in(const operand *given) {
-    return given ? given->data : NULL;
+    return given ? given->data : nullptr;
 }
 
 static cublasComputeType_t compute_type_for(const matrix_trial *gemm) {
@@ -124,7 +124,7 @@ static cublasComputeType_t compute_type_for(const matrix_trial *gemm) {
 static cublasLtMatmulDesc_t describe(const setup *made) {
     const lt_trial *given = made->given;
     const matrix_trial *gemm = &given->gemm;
-    cublasLtMatmulDesc_t matmul = NULL;
+    cublasLtMatmulDesc_t matmul = nullptr;
     assert_ok(cublasLtMatmulDescCreate(&matmul, compute_type_for(gemm), gemm->scalar_type));
     SET_MATMUL(matmul, TRANSA, uint32_t, gemm->a.operation ^ given->a_row_major);
     SET_MATMUL(matmul, TRANSB, uint32_t, gemm->b.operation ^ given->b_row_major);
@@ -139,8 +139,8 @@ static cublasLtMatmulDesc_t describe(const setup *made) {
     if (made->aux) {
         const int64_t per_element = has_mask(given->epilogue) ? 8 : 1;
         SET_MATMUL(matmul, EPILOGUE_AUX_POINTER, void *, made->aux->data);
-        SET_MATMUL(matmul, EPILOGUE_AUX_LD, int64_t, made->aux->ld * per_element);
-        SET_MATMUL(matmul, EPILOGUE_AUX_BATCH_STRIDE, int64_t, made->aux->stride * per_element);
+        SET_MATMUL(matmul, EPILOGUE_AUX_LD, int64_t, made->aux->ld *per_element);
+        SET_MATMUL(matmul, EPILOGUE_AUX_BATCH_STRIDE, int64_t, made->aux->stride *per_element);
         if (given->sets_types && per_element == 1)
             SET_MATMUL(matmul, EPILOGUE_AUX_DATA_TYPE, uint32_t, made->aux->type);
     }
@@ -173,7 +173,7 @@ static bool call_matmul(const setup *made) {
                                  d = layout_of(made->D, d_row_major, indirect);
     void *const poisoned = poisoned_workspace();
     const size_t bytes = poisoned ? POISONED_BYTES : given->has_workspace ? WORKSPACE_BYTES : 0;
-    void *workspace = NULL, *D = argument_for(gemm, made->D);
+    void *workspace = nullptr, *D = argument_for(gemm, made->D);
     assert_cuda(cudaMalloc(&workspace, poisoned ? 1 : bytes + 1));
     cublasLtMatmulPreferenceOpaque_t preference;
     assert_ok(cublasLtMatmulPreferenceInit_internal(&preference, sizeof preference));
@@ -187,7 +187,7 @@ static bool call_matmul(const setup *made) {
         status =
             cublasLtMatmul(LT, matmul, address_of(&alpha), argument_for(gemm, made->A), &a, argument_for(gemm, made->B),
                            &b, address_of(&beta), given->in_place ? D : argument_for(gemm, made->C), &c, D, &d,
-                           &choice.algo, poisoned ? poisoned : workspace, bytes, NULL);
+                           &choice.algo, poisoned ? poisoned : workspace, bytes, nullptr);
     assert_ok(cublasLtMatmulDescDestroy(matmul));
     assert_cuda(cudaDeviceSynchronize());
     assert_cuda(cudaFree(workspace));
@@ -249,7 +249,7 @@ static void check_gradient(const setup *made, reference *of_d) {
     fetch(made->bias);
     for (int64_t index = 0; index < length * gemm->batch; index++) {
         const int64_t item = index / length, line = index % length;
-        reference sum = of_inputs ? (reference){0} : of_d[index];
+        reference sum = of_inputs ? (reference){} : of_d[index];
         for (int64_t l = 0; of_inputs && l < gemm->k; l++)
             sum.value += scale_of(made, of_b, line) * (of_b ? op_element(made->B, &gemm->b, item, l, line)
                                                             : op_element(made->A, &gemm->a, item, line, l));

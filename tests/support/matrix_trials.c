@@ -121,7 +121,7 @@ static cublasStatus_t call_gemm(const matrix_trial *t, const matrix_arguments *w
 
 static reference product_element(const matrix_trial *given, const operand *A, const operand *B, number alpha,
                                  int64_t item, int64_t row, int64_t column) {
-    reference sum = {0}, scaled_sum = {0};
+    reference sum = {}, scaled_sum = {};
     for (int64_t l = 0; l < given->k; l++)
         add_term(&sum, op_element(A, &given->a, item, row, l), op_element(B, &given->b, item, l, column));
     add_term(&scaled_sum, alpha, sum.size);
@@ -183,7 +183,7 @@ void try_geam(const matrix_trial *given) {
                            with.beta, with.B, with.ldb, with.C, with.ldc, given->input));
     const number *got = fetch(C);
     for (int64_t index = 0; index < m * n; index++) {
-        reference sum = {0};
+        reference sum = {};
         add_term(&sum, scalars.alpha, op_element(A, &given->a, 0, index % m, index / m));
         if (!given->zero_beta)
             add_term(&sum, scalars.beta, op_element(B, &given->b, 0, index % m, index / m));
@@ -229,7 +229,7 @@ void try_trsm(const matrix_trial *given) {
     fetch(X);
     for (int64_t index = 0; index < m * n * given->batch; index++) {
         const int64_t item = index / m / n, row = index % m, column = index / m % n, diagonal = left ? row : column;
-        reference sum = {0};
+        reference sum = {};
         for (int64_t l = upper == left ? diagonal : 0; l < (upper == left ? A->rows : diagonal + 1); l++) {
             const bool is_one = l == diagonal && given->diag == CUBLAS_DIAG_UNIT;
             add_term(&sum, is_one ? 1 : op_element(A, &given->a, item, left ? row : l, left ? l : column),

@@ -50,7 +50,7 @@ operand *upload(operand *vector) {
     return vector;
 }
 
-static bool is_fenced(void) {
+static bool is_fenced() {
     return getenv("CUBLASX_TEST_FENCED");
 }
 
@@ -122,7 +122,7 @@ const number *fetch(operand *vector) {
     return vector->values;
 }
 
-void free_operands(void) {
+void free_operands() {
     while (operands) {
         operand *vector = operands;
         fetch(vector);
@@ -188,7 +188,7 @@ void check_elements(operand *vector, const number *expected, size_t n, const cha
 scalar new_scalar(cudaDataType type, number value) {
     cublasPointerMode_t mode = CUBLAS_POINTER_MODE_HOST;
     assert_ok(cublasx_get_pointer_mode(handle, &mode));
-    scalar made = {.type = type, .on_device = mode == CUBLAS_POINTER_MODE_DEVICE ? VECTOR(type, value) : NULL};
+    scalar made = {.type = type, .on_device = mode == CUBLAS_POINTER_MODE_DEVICE ? VECTOR(type, value) : nullptr};
     memset(made.on_host, 0x7f, sizeof made.on_host);
     store_number(type, made.on_host, value);
     return made;

@@ -36,7 +36,7 @@ operand *new_operand(operand shape);
 void *addresses_backwards(const operand *batch);
 
 /* Fails if an input has changed or anything outside an output's elements has. */
-void free_operands(void);
+void free_operands();
 
 /* Rounds `values` to the type and copies them to the device. */
 operand *upload(operand *vector);
@@ -68,7 +68,7 @@ void check_elements(operand *vector, const number *expected, size_t n, const cha
 typedef struct {
     cudaDataType type;
     operand *on_device;
-    _Alignas(LARGEST_ELEMENT) unsigned char on_host[LARGEST_ELEMENT];
+    alignas(LARGEST_ELEMENT) unsigned char on_host[LARGEST_ELEMENT];
 } scalar;
 
 scalar new_scalar(cudaDataType type, number value);

@@ -78,7 +78,7 @@ operand *random_matrix(const trial *given) {
 }
 
 reference dot_of(const operand *x, const operand *y, bool conjugate) {
-    reference sum = {0};
+    reference sum = {};
     for (int64_t i = 0; i < y->rows; i++)
         add_term(&sum, conjugate ? conj(x->values[i]) : x->values[i], y->values[i]);
     return sum;

@@ -5,8 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int enter_sandbox(void **state) {
-    (void)state;
+int enter_sandbox(void **) {
     const char *const settings[] = {"CUBLASX_BACKEND", "CUBLASX_LIBRARY", "CUBLASX_LOG",
                                     "CUDA_HOME",       "CUDA_PATH",       "LD_LIBRARY_PATH"};
     for (size_t i = 0; i < COUNT(settings); i++)
@@ -23,8 +22,7 @@ int enter_sandbox(void **state) {
            chdir(folder);
 }
 
-int leave_sandbox(void **state) {
-    (void)state;
+int leave_sandbox(void **) {
     run("rm -rf \"$SANDBOX\"");
     return chdir("/");
 }
@@ -46,7 +44,7 @@ const char *run_command(const char *command, int exit_code, const char *file, in
 }
 
 void check_words(const char *text, const char *words, bool wanted, const char *file, int line) {
-    if ((strstr(text, words) != NULL) == wanted)
+    if ((strstr(text, words) != nullptr) == wanted)
         return;
     fprintf(stderr, "\"%s\" is %s:\n%s\n", words, wanted ? "missing from" : "in", text);
     _fail(file, line);

@@ -111,7 +111,7 @@ int64_t draw_size(int64_t largest) {
     return size < 1 ? 1 : size > largest ? largest : size;
 }
 
-static int64_t draw_increment(void) {
+static int64_t draw_increment() {
     return one_in(2) ? 1 : random_integer(&draws, -3, 3);
 }
 

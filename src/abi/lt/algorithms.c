@@ -135,7 +135,7 @@ cublasStatus_t cx_lt_choose_algorithms(const cx_lt_descriptors *given, const voi
     const char *lacking = (unsigned)wanted->search_mode > CUBLASLT_SEARCH_LIMITED_BY_ALGO_ID ? "SEARCH_MODE"
                           : ~wanted->implementations & IMPLEMENTATIONS                       ? "IMPL_MASK"
                           : wanted->most_waves > 0 && wanted->most_waves < 1                 ? "MAX_WAVES_COUNT"
-                                                                                             : NULL;
+                                                                                             : nullptr;
     if (lacking)
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: cublasx has no algorithm for the preference's %s",
                        call.routine, lacking);

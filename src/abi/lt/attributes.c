@@ -45,11 +45,11 @@ cublasStatus_t cx_lt_destroy(void *descriptor) {
 static const cx_attribute *find(const cx_descriptor_kind *kind, const char *function, const void *descriptor,
                                 unsigned number) {
     if (!cx_lt_is_a(kind, function, "the descriptor", descriptor))
-        return NULL;
+        return nullptr;
     if (number < kind->attribute_count && kind->attributes[number].given_bytes)
         return &kind->attributes[number];
     cx_fail(CUBLAS_STATUS_INVALID_VALUE, "%s: there is no attribute %u", kind->name, number);
-    return NULL;
+    return nullptr;
 }
 
 static cublasStatus_t check_value(const cx_descriptor_kind *kind, unsigned number, const void *value, size_t bytes) {

@@ -2,8 +2,6 @@
 #ifndef CUBLASX_LT_ATTRIBUTES_H
 #define CUBLASX_LT_ATTRIBUTES_H
 
-#include <stdbool.h>
-
 #include "cublasx.h"
 
 /* A member may be narrower than the caller's value, so that a descriptor fits in the room that every release gives. */
@@ -12,7 +10,7 @@ typedef struct {
 } cx_attribute;
 
 #define CX_ATTRIBUTE(descriptor, member, given)                                                                        \
-    { offsetof(descriptor, member), sizeof(((descriptor *)0)->member), sizeof(given) }
+    {offsetof(descriptor, member), sizeof(((descriptor *)0)->member), sizeof(given)}
 
 /* Each descriptor begins with its kind's tag. `attributes` is indexed by number, with zeros in the gaps. */
 typedef struct {
@@ -23,7 +21,7 @@ typedef struct {
 } cx_descriptor_kind;
 
 #define CX_DESCRIPTOR_KIND(name, tag, descriptor, attributes)                                                          \
-    { name, tag, sizeof(descriptor), sizeof(attributes) / sizeof *(attributes), attributes }
+    {name, tag, sizeof(descriptor), sizeof(attributes) / sizeof *(attributes), attributes}
 
 /* False, after recording INVALID_VALUE, unless `descriptor` was made as one of this kind. */
 bool cx_lt_is_a(const cx_descriptor_kind *kind, const char *function, const char *name, const void *descriptor);

@@ -1,8 +1,8 @@
 #include "abi/lt/descriptors.h"
 
 /* The room that cuBLAS 12.1, the meanest release, gives each. */
-_Static_assert(sizeof(cx_lt_matmul) <= 184 && sizeof(cx_lt_layout) <= 64 && sizeof(cx_lt_preference) <= 64,
-               "a descriptor is too large");
+static_assert(sizeof(cx_lt_matmul) <= 184 && sizeof(cx_lt_layout) <= 64 && sizeof(cx_lt_preference) <= 64,
+              "a descriptor is too large");
 
 #define OF_LAYOUT(name, member, given) [CUBLASLT_MATRIX_LAYOUT_##name] = CX_ATTRIBUTE(cx_lt_layout, member, given)
 static const cx_attribute layout_attributes[] = {

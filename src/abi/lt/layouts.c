@@ -26,7 +26,7 @@ static cublasStatus_t check_layout(const cx_call *call, const char *name, const 
                             ? "a batch mode that is not a cublasLtBatchMode_t"
                         : layout->batch < 0                            ? "a negative batch count"
                         : (layout->rows | layout->columns) > INT64_MAX ? "a negative size"
-                                                                       : NULL;
+                                                                       : nullptr;
     if (fault)
         return cx_fail(CUBLAS_STATUS_INVALID_VALUE, "%s: %s has %s", call->routine, name, fault);
     if (layout->order > CUBLASLT_ORDER_ROW || layout->plane_offset)

@@ -132,7 +132,7 @@ static cublasStatus_t read_settings(cx_call *call, const cx_lt_matmul *matmul) {
                           : matmul->fill_mode != CUBLAS_FILL_MODE_FULL ? "a fill mode"
                           : matmul->alpha_stride                       ? "a batch of alphas"
                           : matmul->emulation                          ? "an emulation descriptor"
-                                                                       : NULL;
+                                                                       : nullptr;
     if (lacking)
         return cx_fail(CUBLAS_STATUS_NOT_SUPPORTED, "%s: cublasx does not implement %s", call->routine, lacking);
     call->allows_rough_sums = matmul->fast_sums;

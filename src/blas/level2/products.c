@@ -45,7 +45,7 @@ static cublasStatus_t run_lines(const cx_call *call, cudaDataType type, cx_band_
         cx_log2_above(cx_min(cx_divide_up(width_of(params), TERMS_A_THREAD), CX_THREADS / CX_GATHERED_OUTPUTS));
     params->outputs_log2 = (uint8_t)(cx_log2_above(CX_THREADS) - team_log2);
     return cx_launch(&call->queue, cx_band_lines_kernel(type, true), params,
-                     (uint32_t)cx_shift_up(outputs_of(params), params->outputs_log2) + (params->published != NULL));
+                     (uint32_t)cx_shift_up(outputs_of(params), params->outputs_log2) + (params->published != nullptr));
 }
 
 /* False if there is no memory for the partial sums. */
@@ -111,7 +111,7 @@ static cublasStatus_t run_product(const cx_call *call, const cx_arguments *given
     const int64_t outputs = length_of(given, false);
     cx_band_product_params params = {
         .a = has_terms ? cx_band_of(given, given->A, given->lda) : (cx_band){.rows = outputs, .columns = outputs},
-        .x = has_terms ? cx_vector_of(given->x, type, length_of(given, true), given->incx) : (cx_vector){0},
+        .x = has_terms ? cx_vector_of(given->x, type, length_of(given, true), given->incx) : (cx_vector){},
         .y = cx_vector_of(in_place ? given->x : given->y, type, outputs, in_place ? given->incx : given->incy),
         .alpha = in_place ? cx_unit_scalar(type, 1) : cx_scalar_from(call, given->alpha, type),
         .beta = in_place ? cx_unit_scalar(type, 0) : cx_scalar_from(call, given->beta, type),
@@ -149,7 +149,7 @@ static cublasStatus_t launch_solution(const cx_call *call, const cx_arguments *g
 
 static cublasStatus_t run_solution(const cx_call *call, const cx_arguments *given) {
     if (given->n <= CX_SOLVED_ROWS(cx_size_of(given->type)))
-        return given->n ? launch_solution(call, given, NULL, 0, false) : CUBLAS_STATUS_SUCCESS;
+        return given->n ? launch_solution(call, given, nullptr, 0, false) : CUBLAS_STATUS_SUCCESS;
     const size_t bytes = CX_PACK_BYTES + (size_t)given->n * cx_size_of(given->type);
     cx_scratch_pool *pool = &call->queue.context->scratch;
     cx_scratch scratch;

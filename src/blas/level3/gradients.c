@@ -15,7 +15,7 @@ static int64_t rows_of(const cx_job *job) {
 
 static cx_row_sums whole_sums(const cx_gradient *gradient, int64_t shares) {
     const cx_matrix *bias = &gradient->epilogue.c;
-    return (cx_row_sums){(void *)bias->address, bias->stride, (uint32_t)shares, .role = (uint8_t)gradient->role,
+    return (cx_row_sums){(void *)bias->address, bias->stride, (uint32_t)shares, .role = gradient->role,
                          .type = gradient->epilogue.type};
 }
 
@@ -23,19 +23,16 @@ static cx_row_sums whole_sums(const cx_gradient *gradient, int64_t shares) {
 static cx_temporary begin_parts(cx_call *call, const cx_job *job, int64_t shares, int64_t parts, cx_row_sums *sums) {
     const int64_t stride = rows_of(job) * parts, count = stride * job->product.batch;
     const cx_temporary memory =
-        count <= INT32_MAX ? cx_try_temporary(call, (size_t)(count * job->sum_bytes)) : (cx_temporary){0};
+        count <= INT32_MAX ? cx_try_temporary(call, (size_t)(count * job->sum_bytes)) : (cx_temporary){};
     if (memory.memory)
-        *sums = (cx_row_sums){memory.memory,
-                              stride,
-                              (uint32_t)shares,
-                              (uint32_t)parts,
-                              (uint8_t)job->gradient->role,
-                              (uint8_t)cx_compute_type(job->gradient->epilogue.type)};
+        *sums = (cx_row_sums){memory.memory,       stride,
+                              (uint32_t)shares,    (uint32_t)parts,
+                              job->gradient->role, (uint8_t)cx_compute_type(job->gradient->epilogue.type)};
     return memory;
 }
 
 cx_row_sums cx_thin_gradient(const cx_job *job) {
-    return cx_sums_c(job) ? whole_sums(job->gradient, 1) : (cx_row_sums){0};
+    return cx_sums_c(job) ? whole_sums(job->gradient, 1) : (cx_row_sums){};
 }
 
 bool cx_has_brief_gradient(const cx_job *job) {
@@ -54,7 +51,7 @@ static void add_gradient_blocks(const cx_job *job, cx_tile_params *params, cx_gr
 }
 
 bool cx_can_join_across(const cx_device *device, const cx_job *job, int64_t across, int64_t blocks) {
-    _Static_assert((int)CX_MAX_CLUSTER <= CX_BAND, "a cluster's tiles must be neighbours");
+    static_assert((int)CX_MAX_CLUSTER <= CX_BAND, "a cluster's tiles must be neighbours");
     return across <= (job->has_clusters ? CX_MAX_CLUSTER : 1) && cx_clusters_fit(device, across, blocks, 1);
 }
 
@@ -65,14 +62,14 @@ cx_temporary cx_begin_tiles_gradient(const cx_call *call, const cx_job *job, cx_
     if (cx_has_brief_gradient(job) && shape.warp_rows == CX_WARP_ROWS && shape.warp_columns == CX_WARP_COLUMNS)
         add_gradient_blocks(job, params, grid);
     if (!cx_tiles_sum_c(job, shape.feed) || params->splits.value > 1)
-        return (cx_temporary){0};
+        return (cx_temporary){};
     if (!cx_can_join_across(&call->queue.context->device, job, across, grid->blocks)) {
         cx_call rest = *call;
         return begin_parts(&rest, job, across, across, &params->gradient);
     }
     params->gradient = whole_sums(job->gradient, across);
     grid->cluster = across;
-    return (cx_temporary){0};
+    return (cx_temporary){};
 }
 
 static int64_t shares_of(const cx_job *job, cx_warpgroup_shape shape) {
@@ -102,11 +99,11 @@ static bool warpgroups_can_take(const cx_job *job, cx_warpgroup_shape shape) {
 cx_temporary cx_begin_warpgroups_gradient(cx_call *call, const cx_job *job, cx_warpgroup_shape shape,
                                           cx_row_sums *sums) {
     if (!warpgroups_can_take(job, shape))
-        return (cx_temporary){0};
+        return (cx_temporary){};
     const int64_t shares = shares_of(job, shape), parts = shares * (cx_sums_c(job) ? 1 : shape.splits);
     if (parts == 1 && !cx_sums_c(job)) {
         *sums = whole_sums(job->gradient, 1);
-        return (cx_temporary){0};
+        return (cx_temporary){};
     }
     const cx_temporary memory = begin_parts(call, job, shares, parts, sums);
     if (cx_items_are_splits(shape))

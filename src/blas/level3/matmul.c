@@ -63,7 +63,7 @@ static cublasStatus_t copy_in(const staging *stage, const cx_typed_matrix *given
     if (is_plain(given, stage->type))
         return CUBLAS_STATUS_SUCCESS;
     return cx_convert(&stage->call, (cx_conversion){rows, columns, stage->problem->batch, .a = *given, .b = *given,
-                                                    .c = {copy, stage->type, given->scales, NULL}, .alpha = factor});
+                                                    .c = {copy, stage->type, given->scales, nullptr}, .alpha = factor});
 }
 
 static cublasStatus_t copy_out(const staging *stage, cx_matrix copy, int64_t rows, int64_t columns,
@@ -110,15 +110,15 @@ static cublasStatus_t multiply(const staging *stage, cx_gradient *gradient) {
     product.b.is_e5m2 = problem->b.type == CUDA_R_8F_E5M2;
     cx_extras *extras = &product.epilogue.extras;
     *extras = (cx_extras){.source = has_c && !copies_c ? problem->c.view : stage->d,
-                          .bias = problem->bias_role == CX_ADDED_BIAS ? stage->bias : (cx_matrix){0},
-                          .aux = problem->has_aux ? stage->aux : (cx_matrix){0},
+                          .bias = problem->bias_role == CX_ADDED_BIAS ? stage->bias : (cx_matrix){},
+                          .aux = problem->has_aux ? stage->aux : (cx_matrix){},
                           .row_scales = problem->a.scales,
                           .column_scales = problem->b.scales,
-                          .activation = (uint8_t)problem->activation};
+                          .activation = problem->activation};
     if (problem->k == 0 || cx_is_known_zero(call, problem->alpha, problem->scalar_type)) {
         cx_drop_terms(&product);
-        gradient = NULL;
-        extras->row_scales = extras->column_scales = (cx_scales){0};
+        gradient = nullptr;
+        extras->row_scales = extras->column_scales = (cx_scales){};
     }
     product.epilogue.has_extras = extras->source.address != stage->d.address || extras->bias.address ||
                                   extras->activation || extras->row_scales.address || extras->column_scales.address;
@@ -148,7 +148,7 @@ static cx_typed_matrix summed_matrix(const staging *stage) {
 static cublasStatus_t sum_rows(const staging *stage, const cx_gradient *gradient) {
     const cx_matmul_problem *problem = stage->problem;
     const cx_typed_matrix summed = summed_matrix(stage);
-    char *ones = NULL;
+    char *ones = nullptr;
     const cublasStatus_t status = cx_find_global(cx_ones_symbol(), (void **)&ones);
     if (status || stage->bias_rows == 0)
         return status;
@@ -169,7 +169,7 @@ static cublasStatus_t multiply_with_gradient(const staging *stage) {
     const cx_scales scales = summed_matrix(stage).scales;
     cx_gradient gradient = {stage->problem->bias_role,
                             .epilogue = {stage->bias, cx_unit_scalar(stage->type, 1), cx_unit_scalar(stage->type, 0),
-                                         .type = (uint8_t)stage->type, .has_extras = scales.address != NULL,
+                                         .type = (uint8_t)stage->type, .has_extras = scales.address != nullptr,
                                          .extras.row_scales = scales}};
     cublasStatus_t status = multiply(stage, &gradient);
     if (!status && !gradient.is_done)
@@ -179,7 +179,8 @@ static cublasStatus_t multiply_with_gradient(const staging *stage) {
 
 static cublasStatus_t run_staged(const staging *stage) {
     const cx_matmul_problem *problem = stage->problem;
-    cublasStatus_t status = problem->bias_role > CX_ADDED_BIAS ? multiply_with_gradient(stage) : multiply(stage, NULL);
+    cublasStatus_t status =
+        problem->bias_role > CX_ADDED_BIAS ? multiply_with_gradient(stage) : multiply(stage, nullptr);
     if (!status && problem->has_aux && problem->activation == CX_GELU)
         status = copy_out(stage, stage->aux, problem->m, problem->n, &problem->aux);
     return status ? status : copy_out(stage, stage->d, problem->m, problem->n, &problem->d);

@@ -38,7 +38,7 @@ static const char *fault_of_epilogue(const cx_matmul_problem *problem) {
         return "the bias's type does not go with D's";
     if (problem->has_aux && !cx_has_mask(problem) && !fits_beside_d(problem, problem->aux.type))
         return "the auxiliary matrix's type does not go with D's";
-    return NULL;
+    return nullptr;
 }
 
 cublasStatus_t cx_check_matmul_types(const cx_call *call, cx_matmul_problem *problem, int compute_type) {

@@ -78,7 +78,7 @@ static cublasStatus_t run_job(const cx_call *call, cx_job *job) {
         return status;
     cx_call rest = *call;
     const cx_matrix a = job->product.a, b = job->product.b;
-    cx_temporary copies = {0};
+    cx_temporary copies = {};
     status = cx_repack(&rest, job, &copies);
     if (!status && !cx_try_thin(&rest, job, &status) && !cx_try_warpgroups(&rest, job, &status))
         status = cx_run_tiles(&rest, job);
@@ -116,7 +116,7 @@ cublasStatus_t cx_run_product_with(const cx_call *call, cx_product given, cudaDa
         return status;
     status = describe_job(call->queue.context, allows_tf32, &job);
     const int64_t most = cx_items_in_a_grid(product->m, product->n, given.batch);
-    job.gradient = most == given.batch ? gradient : NULL;
+    job.gradient = most == given.batch ? gradient : nullptr;
     for (int64_t left = given.batch; left > 0 && !status; left -= most) {
         product->batch = cx_min(most, left);
         status = run_job(call, &job);

@@ -18,7 +18,7 @@ cublasStatus_t cx_run_product_with(const cx_call *call, cx_product product, cuda
 
 static inline cublasStatus_t cx_run_product(const cx_call *call, cx_product product, cudaDataType input_type,
                                             bool allows_tf32) {
-    return cx_run_product_with(call, product, input_type, allows_tf32, NULL);
+    return cx_run_product_with(call, product, input_type, allows_tf32, nullptr);
 }
 
 /* Leaves a product only its epilogue. A and B may then be anything, since they are not even prefetched. */

@@ -67,7 +67,7 @@ static cx_product product_of(const halving *job, squares in, cx_matrix a, int64_
 }
 
 static cublasStatus_t run_product(const halving *job, cx_product product) {
-    return cx_run_product(&job->call, product, job->given->type, cx_allows_tf32(&job->call, &(cx_matrix_problem){0}));
+    return cx_run_product(&job->call, product, job->given->type, cx_allows_tf32(&job->call, &(cx_matrix_problem){}));
 }
 
 static int64_t padded(int64_t rows) {
@@ -160,7 +160,7 @@ static cublasStatus_t run(const cx_call *call, const cx_arguments *given) {
                    .is_lower = (given->uplo == CUBLAS_FILL_MODE_LOWER) != is_turned};
     const squares whole = {0, order, 1};
     if (cx_is_known_zero(call, given->alpha, given->type)) {
-        cx_product scaling = product_of(&job, whole, (cx_matrix){0}, 0, order, 0, 0);
+        cx_product scaling = product_of(&job, whole, (cx_matrix){}, 0, order, 0, 0);
         cx_drop_terms(&scaling);
         return given->traits & CX_SYMMETRIC && cx_is_known_one(call, given->beta, given->type)
                    ? CUBLAS_STATUS_SUCCESS

@@ -54,7 +54,7 @@ static int64_t corner_of(const cx_call *call, const cx_product *product, cudaDat
 }
 
 static cublasStatus_t run_triangle(const cx_call *call, cx_product product, cudaDataType type) {
-    const bool in_tf32 = cx_allows_tf32(call, &(cx_matrix_problem){0});
+    const bool in_tf32 = cx_allows_tf32(call, &(cx_matrix_problem){});
     const int64_t corner = corner_of(call, &product, type), first = product.n - corner;
     cx_product last = product;
     *(product.epilogue.triangle == CX_LOWER ? &product.n : &product.m) = first;
@@ -73,7 +73,7 @@ static cublasStatus_t run_triangle(const cx_call *call, cx_product product, cuda
 static bool try_whole_product(cx_call call, const cx_arguments *given, cx_product product, cublasStatus_t *status) {
     const int64_t n = given->n;
     const size_t bytes = (size_t)(n * n) * cx_size_of(given->type);
-    const cx_temporary whole = n / 2 <= product.k ? cx_try_temporary(&call, bytes) : (cx_temporary){0};
+    const cx_temporary whole = n / 2 <= product.k ? cx_try_temporary(&call, bytes) : (cx_temporary){};
     if (!whole.memory)
         return false;
     cx_band_map_params sum = {cx_band_of(given, given->C, given->ldc), cx_full_band(whole.memory, n, n, n),
@@ -82,7 +82,7 @@ static bool try_whole_product(cx_call call, const cx_arguments *given, cx_produc
                                      product.epilogue.alpha,
                                      cx_unit_scalar(given->type, 0),
                                      .type = (uint8_t)given->type};
-    *status = cx_run_product(&call, product, given->type, cx_allows_tf32(&call, &(cx_matrix_problem){0}));
+    *status = cx_run_product(&call, product, given->type, cx_allows_tf32(&call, &(cx_matrix_problem){}));
     *status = cx_give_back_temporary(whole, call.queue.stream,
                                      *status ? *status : cx_map_band(&call, cx_mirrored_sum_kernel, given->type, &sum));
     return true;

@@ -1,8 +1,8 @@
 #include "blas/level3/tensors.h"
 
 /* The copy engine's coordinates are 32-bit, and tiles overhang. Its strides are below 2^40 bytes. */
-#define LARGEST_SIZE (INT32_MAX - 8192)
-#define STRIDE_LIMIT (INT64_C(1) << 40)
+constexpr int64_t LARGEST_SIZE = INT32_MAX - 8192;
+constexpr int64_t STRIDE_LIMIT = INT64_C(1) << 40;
 
 cx_tensor cx_tensor_of(const cx_matrix *view, int64_t rows, int64_t columns, bool along_columns, int64_t batch,
                        int bytes) {

@@ -37,6 +37,6 @@ bool cx_try_thin(const cx_call *call, const cx_job *job, cublasStatus_t *status)
                           .threads = 1U << threads_log2,
                           .shared_bytes = (uint32_t)(layer_bytes << threads_log2) / CX_WARP};
     *status = cx_launch_grid(&call->queue, cx_thin_kernel(job->arithmetic, CX_THIN_ROWS, columns), &params, grid);
-    *status = cx_finish_gradient(call, job, &params.gradient, (cx_temporary){0}, *status);
+    *status = cx_finish_gradient(call, job, &params.gradient, (cx_temporary){}, *status);
     return true;
 }

@@ -64,7 +64,7 @@ static bool suits_warpgroups(const cx_device *device, const cx_product *product)
 cx_warpgroup_shape cx_shape_warpgroups(const cx_device *device, const cx_job *job) {
     const cx_product *product = &job->product;
     if (!suits_warpgroups(device, product))
-        return (cx_warpgroup_shape){0};
+        return (cx_warpgroup_shape){};
     cx_warpgroup_shape best = {CX_BOX_ROWS, 1, .cluster_size = 1, .splits = 1};
     const int64_t slices = cx_divide_up(product->k * job->input_bytes, CX_BOX_LINE_BYTES);
     float least = INFINITY;

@@ -95,7 +95,7 @@ bool cx_try_warpgroups(const cx_call *call, const cx_job *job, cublasStatus_t *s
     if (call->most_multiprocessors)
         share.multiprocessors = (int)cx_min(share.multiprocessors, call->most_multiprocessors);
     const cx_warpgroup_shape shape =
-        cx_can_map(&a) && cx_can_map(&b) ? cx_shape_warpgroups(&share, job) : (cx_warpgroup_shape){0};
+        cx_can_map(&a) && cx_can_map(&b) ? cx_shape_warpgroups(&share, job) : (cx_warpgroup_shape){};
     if (!shape.rows)
         return false;
     cx_warpgroup_params params = {.product = *product,

@@ -48,7 +48,7 @@ static const char *read_segments(elf_file *elf) {
         if (segment->p_filesz && (segment->p_offset > elf->size || segment->p_filesz > elf->size - segment->p_offset))
             return "it is truncated";
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The string at a virtual address, cut to fit. Empty if no segment holds it. */
@@ -62,7 +62,7 @@ static void read_name(const elf_file *elf, uint64_t address, char name[NAME_BYTE
 }
 
 static void read_names(elf_file *elf) {
-    Elf64_Dyn entries[MAX_DYNAMIC_ENTRIES + 1] = {0};
+    Elf64_Dyn entries[MAX_DYNAMIC_ENTRIES + 1] = {};
     for (size_t i = 0; i < elf->segment_count; i++) {
         const Elf64_Phdr *segment = &elf->segments[i];
         const size_t room = MAX_DYNAMIC_ENTRIES * sizeof(Elf64_Dyn);
@@ -101,14 +101,14 @@ static const char *read_elf(const char *path, elf_file *elf) {
 
 const char *cx_inspect_cublas(const char *path, cx_cublas_file *file) {
     static const char prefix[] = "libcublas.so.", stubs[] = "/stubs";
-    *file = (cx_cublas_file){0};
+    *file = (cx_cublas_file){};
     elf_file elf;
     const char *problem = read_elf(path, &elf);
     if (problem)
         return problem;
     if (strstr(elf.soname, prefix) != elf.soname)
         return "it is not cuBLAS";
-    file->major = (int)strtol(elf.soname + strlen(prefix), NULL, 10);
+    file->major = (int)strtol(elf.soname + strlen(prefix), nullptr, 10);
     if (elf.needs_cublasx)
         return "it is a facade of cublasx";
 
@@ -122,5 +122,5 @@ const char *cx_inspect_cublas(const char *path, cx_cublas_file *file) {
     if (access(file->lt_path, F_OK) != 0)
         return "its cuBLASLt is not beside it";
     return read_elf(file->lt_path, &elf) || elf.needs_cublasx ? "the cuBLASLt beside it is damaged or not NVIDIA's"
-                                                              : NULL;
+                                                              : nullptr;
 }

@@ -40,7 +40,7 @@ static int is_cublas_entry(const struct dirent *entry) {
 
 static void search_folder(cx_search *search, const char *folder, cx_place place) {
     search->folder(search, folder);
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     const int count = scandir(folder, &entries, is_cublas_entry, versionsort);
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
@@ -76,8 +76,7 @@ static void search_list(cx_search *search, const char *list, const char *origin)
     }
 }
 
-static int offer_if_cublas(struct dl_phdr_info *object, size_t size, void *search) {
-    (void)size;
+static int offer_if_cublas(struct dl_phdr_info *object, size_t, void *search) {
     if (is_named_like_cublas(object->dlpi_name) || strcmp(file_name(object->dlpi_name), "libcublas.so") == 0)
         offer(search, object->dlpi_name, CX_PLACE_LOADED);
     return 0;
@@ -86,7 +85,7 @@ static int offer_if_cublas(struct dl_phdr_info *object, size_t size, void *searc
 /* The text of a loaded object's dynamic entry `tag`, or NULL. */
 static const char *dynamic_string(const struct dl_phdr_info *object, int tag) {
     uintptr_t strings = 0;
-    const ElfW(Dyn) *found = NULL;
+    const ElfW(Dyn) *found = nullptr;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         if (object->dlpi_phdr[i].p_type != PT_DYNAMIC)
             continue;
@@ -101,7 +100,7 @@ static const char *dynamic_string(const struct dl_phdr_info *object, int tag) {
     /* glibc relocates the table's address in place, unless the dynamic section is read-only. */
     if (strings < object->dlpi_addr)
         strings += object->dlpi_addr;
-    return found ? (const char *)strings + found->d_un.d_val : NULL;
+    return found ? (const char *)strings + found->d_un.d_val : nullptr;
 }
 
 typedef struct {
@@ -109,8 +108,7 @@ typedef struct {
     int tag;
 } run_path_pass;
 
-static int search_run_path(struct dl_phdr_info *object, size_t size, void *data) {
-    (void)size;
+static int search_run_path(struct dl_phdr_info *object, size_t, void *data) {
     const run_path_pass *pass = data;
     char program[PATH_MAX];
     const char *list = dynamic_string(object, pass->tag);
@@ -127,7 +125,7 @@ static void search_linker_cache(cx_search *search) {
     FILE *cache = fopen(path, "rbe");
     if (!cache)
         return;
-    char *text = NULL;
+    char *text = nullptr;
     size_t room = 0;
     while (getdelim(&text, &room, '\0', cache) > 0) {
         if (text[0] == '/' && is_named_like_cublas(text))
@@ -142,7 +140,7 @@ static void search_usual_folders(cx_search *search) {
     search_toolkit(search, secure_getenv("CUDA_PATH"));
     glob_t found;
     if (glob(CX_SYSTEM_ROOT "/{usr/local/cuda*/lib64,opt/cuda/lib64,usr/lib/*-linux-gnu,usr/lib64}",
-             GLOB_BRACE | GLOB_ONLYDIR, NULL, &found) == 0) {
+             GLOB_BRACE | GLOB_ONLYDIR, nullptr, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc; i++)
             search_folder(search, found.gl_pathv[i], CX_PLACE_USUAL);
     }

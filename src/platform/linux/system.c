@@ -16,14 +16,13 @@ void cx_unlock(cx_mutex *mutex) {
     pthread_mutex_unlock(mutex);
 }
 
-static void (*exit_callback)(void);
+static void (*exit_callback)();
 
-static void run_exit_callback(void *unused) {
-    (void)unused;
+static void run_exit_callback(void *) {
     exit_callback();
 }
 
-bool cx_at_thread_exit(void (*callback)(void)) {
+bool cx_at_thread_exit(void (*callback)()) {
     static cx_mutex mutex = CX_MUTEX_INIT;
     static pthread_key_t key;
     cx_lock(&mutex);
@@ -38,9 +37,9 @@ typedef struct {
     uintptr_t low, high;
 } address_range;
 
-CX_RARE static address_range find_stack(void) {
+CX_RARE static address_range find_stack() {
     pthread_attr_t attributes;
-    void *low = NULL;
+    void *low = nullptr;
     size_t size = 1;
     if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
         pthread_attr_getstack(&attributes, &low, &size);
@@ -50,7 +49,7 @@ CX_RARE static address_range find_stack(void) {
 }
 
 bool cx_is_on_stack(const void *address) {
-    static _Thread_local address_range known;
+    static thread_local address_range known;
     address_range stack = known;
     if (!stack.high)
         known = stack = find_stack();
@@ -66,15 +65,15 @@ const char *cx_environment(const char *name) {
 void *cx_map_file(const char *path, size_t bytes) {
     const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
-        return NULL;
+        return nullptr;
     void *memory = lseek(file, 0, SEEK_END) == (off_t)bytes
-                       ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                       ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                        : MAP_FAILED;
     close(file);
-    return memory == MAP_FAILED ? NULL : memory;
+    return memory == MAP_FAILED ? nullptr : memory;
 }
 
-uint64_t cx_nanoseconds(void) {
+uint64_t cx_nanoseconds() {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
@@ -83,5 +82,5 @@ uint64_t cx_nanoseconds(void) {
 void cx_sleep(uint64_t nanoseconds) {
     const struct timespec span = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
                                   (long)(nanoseconds % NANOSECONDS_PER_SECOND)};
-    nanosleep(&span, NULL);
+    nanosleep(&span, nullptr);
 }

@@ -34,10 +34,10 @@ static const char *read_headers(pe_file *pe) {
     for (const IMAGE_SECTION_HEADER *section = pe->sections; section < pe->sections + header->NumberOfSections;
          section++) {
         if (section->SizeOfRawData &&
-            !read_at(pe, (int64_t)section->PointerToRawData + section->SizeOfRawData - 1, &(char){0}, 1))
+            !read_at(pe, (int64_t)section->PointerToRawData + section->SizeOfRawData - 1, &(char){}, 1))
             return "it is truncated";
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_address(const pe_file *pe, DWORD address, void *buffer, size_t bytes) {
@@ -85,5 +85,5 @@ const char *cx_inspect_cublas(const char *path, cx_cublas_file *file) {
         return "it is older than cuBLAS 12";
     snprintf(file->lt_path, sizeof file->lt_path, "%.*scublasLt64_%d.dll", (int)(cx_file_name(path) - path), path,
              file->major);
-    return inspect_dll(file->lt_path) ? "the cuBLASLt beside it is missing, damaged or not NVIDIA's" : NULL;
+    return inspect_dll(file->lt_path) ? "the cuBLASLt beside it is missing, damaged or not NVIDIA's" : nullptr;
 }

@@ -3,18 +3,18 @@
 #include "platform/windows/text.h"
 
 void *cx_open_library(const char *path, const char **reason) {
-    static _Thread_local char text[64];
+    static thread_local char text[64];
     wchar_t wide[CX_PATH_BYTES];
     DWORD mode = 0;
     SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode); /* no dialog box */
     /* What it needs comes from its own folder or the system's, never from the current one. */
-    HMODULE library =
-        LoadLibraryExW(cx_widen(path, wide), NULL, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    HMODULE library = LoadLibraryExW(cx_widen(path, wide), nullptr,
+                                     LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     if (!library) {
         snprintf(text, sizeof text, "Windows could not load it (error %lu)", GetLastError());
         *reason = text;
     }
-    SetThreadErrorMode(mode, NULL);
+    SetThreadErrorMode(mode, nullptr);
     return library;
 }
 

@@ -20,7 +20,7 @@ const char *cx_file_name(const char *path) {
 int cx_major_in_name(const char *path) {
     static const char prefix[] = "cublas64_";
     const char *name = cx_file_name(path);
-    char *end = NULL;
+    char *end = nullptr;
     const long number = _strnicmp(name, prefix, strlen(prefix)) == 0 ? strtol(name + strlen(prefix), &end, 10) : 0;
     if (number <= 0 || _stricmp(end, ".dll") != 0)
         return 0;
@@ -35,7 +35,7 @@ int cx_compare_releases(const char *first, const char *second) {
 static void offer(cx_search *search, const char *path, cx_place place) {
     wchar_t given[CX_PATH_BYTES], full[CX_PATH_BYTES];
     char text[CX_PATH_BYTES];
-    const DWORD length = GetFullPathNameW(cx_widen(path, given), CX_PATH_BYTES, full, NULL);
+    const DWORD length = GetFullPathNameW(cx_widen(path, given), CX_PATH_BYTES, full, nullptr);
     if (length && length < CX_PATH_BYTES)
         search->file(search, cx_narrow(full, text, sizeof text), place);
 }
@@ -93,7 +93,7 @@ void cx_search_everywhere(cx_search *search) {
         if (cx_major_in_name(module_path(modules[i], path)))
             offer(search, path, CX_PLACE_LOADED);
     }
-    if (is_absolute(module_path(NULL, path)))
+    if (is_absolute(module_path(nullptr, path)))
         search_folder(search, path, (size_t)(cx_file_name(path) - path - 1), "");
     search_list(search, cx_environment("PATH"));
     const char *toolkit = cx_environment("CUDA_PATH");

@@ -15,7 +15,7 @@ static inline const wchar_t *cx_widen(const char *text, wchar_t wide[CX_PATH_BYT
 }
 
 static inline const char *cx_narrow(const wchar_t *wide, char *text, int bytes) {
-    if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, bytes, NULL, NULL))
+    if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, bytes, nullptr, nullptr))
         text[0] = 0;
     return text;
 }
