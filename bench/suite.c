@@ -152,7 +152,7 @@ void add_builtin_cases(suite *list) {
 static char *content_of(char *line) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     line += strstr(line, byte_order_mark) == line ? strlen(byte_order_mark) : 0;
-    *strchrnul(line, '#') = '\0';
+    line[strcspn(line, "#")] = '\0';
     return line + strspn(line, " \t\r\n");
 }
 

@@ -1,5 +1,7 @@
 /* A bad argument gives the same status and message under every backend, and nothing is written. */
+#include <err.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "support/operand.h"
@@ -114,15 +116,17 @@ TEST(a_stride_that_is_never_taken_may_be_any_number) {
 }
 
 typedef struct {
-    FILE *file;
+    int file;
     int saved[2];
 } diversion;
 
 static diversion divert_output() {
     fflush(nullptr);
-    const diversion output = {tmpfile(), {dup(STDOUT_FILENO), dup(STDERR_FILENO)}};
-    dup2(fileno(output.file), STDOUT_FILENO);
-    dup2(fileno(output.file), STDERR_FILENO);
+    const diversion output = {memfd_create("output", 0), {dup(STDOUT_FILENO), dup(STDERR_FILENO)}};
+    if (output.file < 0 || output.saved[0] < 0 || output.saved[1] < 0)
+        err(EXIT_FAILURE, "diverting the output");
+    for (int i = 0; i < 2; i++)
+        dup2(output.file, STDOUT_FILENO + i);
     return output;
 }
 
@@ -133,9 +137,10 @@ static const char *end_diversion(diversion output) {
         dup2(output.saved[i], STDOUT_FILENO + i);
         close(output.saved[i]);
     }
-    rewind(output.file);
-    text[fread(text, 1, sizeof text - 1, output.file)] = '\0';
-    fclose(output.file);
+    const ssize_t length = pread(output.file, text, sizeof text - 1, 0);
+    assert_true(length >= 0);
+    text[length] = '\0';
+    close(output.file);
     return text;
 }
 

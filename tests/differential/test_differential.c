@@ -156,7 +156,7 @@ static verdict judge(const difference *found, const char *against) {
 static void *open_theirs(const char *file) {
     char path[4096];
     snprintf(path, sizeof path, "%s/lib/%s", getenv("CUDA_HOME") ? getenv("CUDA_HOME") : "", file);
-    void *opened = dlopen(path, RTLD_NOW);
+    void *opened = dlopen(path, RTLD_NOW); /* NOLINT(clang-analyzer-optin.taint.GenericTaint): the tester's choice */
     if (!opened && !(opened = dlopen(file, RTLD_NOW)))
         skip();
     return opened;

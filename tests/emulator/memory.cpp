@@ -115,7 +115,9 @@ const Allocation *allocation_at(const void *address) {
 using namespace emulator;
 
 int emulator_fails_now() {
-    return emulator_state.calls_until_failure && --emulator_state.calls_until_failure == 0;
+    if (!emulator_state.calls_until_failure)
+        return false;
+    return --emulator_state.calls_until_failure == 0;
 }
 
 cudaError_t cudaDriverGetVersion(int *version) {

@@ -77,7 +77,8 @@ size_t dynamic_shared_bytes;
 const char *mistake;
 Block *running_block;
 Thread *running_thread;
-std::minstd_rand turn_order; // NOLINT(cert-msc32-c,cert-msc51-cpp): every run should repeat
+// NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): every run should repeat
+std::minstd_rand turn_order;
 
 void suspend(State state) {
     Thread *thread = running_thread;
@@ -166,6 +167,7 @@ const char *run_grid(const Kernel &kernel, const void *params, Grid grid) {
     dynamic_shared_bytes = grid.shared_bytes;
     mistake = nullptr;
     std::vector<Cluster> clusters;
+    clusters.reserve(grid.blocks / cluster_size);
     for (unsigned index = 0; index < grid.blocks / cluster_size; index++)
         clusters.push_back({index, std::vector<Block *>(cluster_size)});
     std::shuffle(clusters.begin(), clusters.end(), turn_order);

@@ -1,6 +1,7 @@
 #include "support/shell.h"
 
 #include <dlfcn.h>
+#include <err.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,8 +32,10 @@ const char *run_command(const char *command, int exit_code, const char *file, in
     static char *output;
     static size_t room;
     setenv("COMMAND", command, 1);
-    FILE *pipe = popen("PATH=\"$BUILD/bin:$PATH\" bash -c \"$COMMAND\" 2>&1", "r"); /* NOLINT(cert-env33-c) */
-    assert_non_null(pipe);
+    /* NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c) */
+    FILE *pipe = popen("PATH=\"$BUILD/bin:$PATH\" bash -c \"$COMMAND\" 2>&1", "r");
+    if (!pipe)
+        err(EXIT_FAILURE, "popen");
     const char *text = getdelim(&output, &room, '\0', pipe) < 0 ? "" : output;
     const int status = pclose(pipe);
     if (!WIFEXITED(status) || WEXITSTATUS(status) != exit_code) {

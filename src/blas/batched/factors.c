@@ -105,6 +105,7 @@ static cx_grid shape_teams(const cx_call *call, cudaDataType type, cx_factor_par
     const int64_t width = width_of(params), bytes = (params->m | 1) * width * (int64_t)cx_size_of(type);
     params->lanes_log2 = (uint8_t)cx_log2_above(cx_min(params->m, CX_WARP));
     /* A step's shuffles cost more than a tiny item's arithmetic, so once the GPU is full, fewer lanes do better. */
+    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): there are at most a warp's lanes */
     while (params->lanes_log2 && params->m * width <= FEW_ELEMENTS << (params->lanes_log2 - 1) &&
            (int64_t)params->batch << params->lanes_log2 >
                (int64_t)call->queue.context->device.multiprocessors * FILLING_THREADS)
