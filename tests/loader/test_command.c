@@ -31,7 +31,8 @@ TEST(info_says_why_each_cublas_is_used_or_not) {
     assert_has(output, "backend: auto, which means cuBLAS 12.10.0\n");
 }
 
-#define LIBRARY_FROM(source) "echo '" source "' | cc -w -shared -fPIC -x c - -o a.so && cublasx check a.so"
+#define LIBRARY_FROM(source)                                                                                           \
+    "echo '" source "' | cc -include dlfcn.h -shared -fPIC -x c - -o a.so && cublasx check a.so"
 
 TEST(check_gives_a_verdict) {
     const char *output = run("cublasx check $BUILD/bin/client");
@@ -48,7 +49,7 @@ TEST(check_gives_a_verdict) {
 }
 
 TEST(check_says_when_only_running_can_tell) {
-    const char *output = run_expecting(3, LIBRARY_FROM("void *dlopen(), *dlsym(); void *f() { return "
+    const char *output = run_expecting(3, LIBRARY_FROM("void *f() { return "
                                                        "dlsym(dlopen(\"libcublas.so.12\", 1), \"cublasDnrm2_v2\"); }"));
     assert_has(output, "mentions  cublasDnrm2_v2");
     assert_has(output, "It looks cuBLAS up at run time");
