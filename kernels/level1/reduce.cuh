@@ -8,7 +8,7 @@
 namespace cx {
 
 template <typename Operation>
-concept needs_places = requires { typename Operation::SeeksPlace; };
+constexpr bool needs_places = requires { typename Operation::SeeksPlace; };
 
 template <typename T, bool Packed, typename Operation>
 CX_KERNEL(4)

@@ -7,7 +7,7 @@
 namespace cx {
 
 template <typename Operation>
-concept writes_x = Operation::writes_x;
+constexpr bool writes_x = requires { Operation::writes_x; };
 
 // A scattered complex number takes longer to write by parts.
 template <typename T, bool Packed>
