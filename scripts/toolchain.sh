@@ -65,5 +65,5 @@ need_compilers() {
     [[ -z ${CUDACXX:-} ]] || return 0
     PATH=$PATH:/usr/local/cuda/bin
     # An installed nvcc may refuse the host compiler as too new.
-    nvcc ${CUDAHOSTCXX:+-ccbin "$CUDAHOSTCXX"} -E -x cu /dev/null >/dev/null 2>&1 || use_conda_cuda 13.3 15
+    nvcc ${CUDAHOSTCXX:+-ccbin "$CUDAHOSTCXX"} -E -x cu /dev/null >/dev/null 2>&1 || use_conda_cuda 13.2 15
 }
