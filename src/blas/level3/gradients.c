@@ -51,7 +51,7 @@ static void add_gradient_blocks(const cx_job *job, cx_tile_params *params, cx_gr
 }
 
 bool cx_can_join_across(const cx_device *device, const cx_job *job, int64_t across, int64_t blocks) {
-    static_assert((int)CX_MAX_CLUSTER <= CX_BAND, "a cluster's tiles must be neighbours");
+    static_assert(CX_MAX_CLUSTER <= CX_BAND, "a cluster's tiles must be neighbours");
     return across <= (job->has_clusters ? CX_MAX_CLUSTER : 1) && cx_clusters_fit(device, across, blocks, 1);
 }
 
