@@ -185,7 +185,7 @@ struct ShiftingCopier : SliceWalk<T, WarpRows> {
 
     // The pack `skipped` elements on from this thread's own, with zeros from the line's end on.
     CX_DEVICE void copy_part(char *shared, const T *global, int line, int skipped) const {
-        const int bytes = least((left - skipped) * size + static_cast<int>(shift_of(global)), int{CX_PACK_BYTES});
+        const int bytes = least((left - skipped) * size + static_cast<int>(shift_of(global)), CX_PACK_BYTES);
         copy_part_async(shared + skipped * size, pack_at(global) + skipped,
                         line < Walk::loads && bytes > 0 ? bytes : 0);
     }

@@ -47,7 +47,7 @@ CX_KERNEL_OF(CX_TRSM_THREADS(MostOrder),
                  CX_TRSM_THREADS(MostOrder))
 trsm_kernel(const cx_trsm_params params) {
     using A = Triangle<T, MostOrder>;
-    constexpr int lanes = least(MostOrder, int{CX_WARP}), rows = MostOrder / lanes,
+    constexpr int lanes = least(MostOrder, CX_WARP), rows = MostOrder / lanes,
                   columns = CX_TRSM_COLUMNS(MostOrder) * lanes / CX_TRSM_THREADS(MostOrder);
     CX_SHARED(T, shared, A::most * (A::pitch + 2));
     const A a{shared + 2 * A::most, shared, shared + A::most};
