@@ -33,6 +33,8 @@ if(CUBLASX_DEVICE STREQUAL gpu)
   enable_language(CUDA)
   find_package(CUDAToolkit 12.8 REQUIRED)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+  # The C compiler links, and nvcc's older host compiler may bring a glibc of its own.
+  set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "")
   target_link_libraries(cublasx_cuda_runtime INTERFACE CUDA::cudart_static)
 elseif(CUBLASX_DEVICE STREQUAL emulator)
   enable_language(CXX)

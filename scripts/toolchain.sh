@@ -67,7 +67,4 @@ need_compilers() {
     # An installed nvcc may refuse the host compiler as too new.
     nvcc ${CUDAHOSTCXX:+-ccbin "$CUDAHOSTCXX"} -E -x cu /dev/null >/dev/null 2>&1 && return
     use_conda_cuda 13.2 15
-    # That host compiler has a glibc of its own, and programs must link with the system's.
-    local glibc=$CUDAToolkit_ROOT/x86_64-conda-linux-gnu/sysroot
-    export CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES_EXCLUDE="$glibc/lib;$glibc/lib64;$glibc/usr/lib;$glibc/usr/lib64"
 }

@@ -44,13 +44,13 @@ TEST(the_debian_package_holds_a_working_installation) {
 TEST(fetch_content_takes_it_from_a_git_url) {
     run(COPY_SOURCE
         "cd repo; git init -q -b main && git add . && git -c user.name=test -c user.email= commit -q -m test");
-    assert_string_equal(run(CONSUME("-DGIT_URL=file://$PWD/repo -DCMAKE_CUDA_ARCHITECTURES=80-real")),
+    assert_string_equal(run(CONSUME("-DGIT_URL=file://$PWD/repo -DCMAKE_CUDA_ARCHITECTURES=75-real")),
                         X_OUTPUT X_OUTPUT CUBLAS_OUTPUT);
-    assert_string_equal(run("grep -o 'code=.sm_[0-9a]*' out/build.ninja | sort -u"), "code=[sm_80\n");
+    assert_string_equal(run("grep -o 'code=.sm_[0-9a]*' out/build.ninja | sort -u"), "code=[sm_75\n");
 }
 
 TEST(add_subdirectory_takes_it_from_a_folder) {
-    assert_string_equal(run(CONSUME("-DFOLDER=$SOURCE -DUSE_CUBLAS=OFF -DCMAKE_CUDA_ARCHITECTURES=90-virtual")),
+    assert_string_equal(run(CONSUME("-DFOLDER=$SOURCE -DUSE_CUBLAS=OFF -DCMAKE_CUDA_ARCHITECTURES=120-virtual")),
                         X_OUTPUT X_OUTPUT CUBLAS_OUTPUT);
 }
 
