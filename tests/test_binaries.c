@@ -30,6 +30,10 @@ TEST(the_facade_has_the_soname_and_version_that_programs_ask_for) {
     assert_has(run("nm -D $BUILD/lib/cublasx/libcublas.so.13"), " cublasSgemv_v2_64@@libcublas.so.13");
 }
 
+TEST(the_facades_run_path_yields_to_ld_library_path) {
+    assert_has(run("readelf -d $BUILD/lib/cublasx/libcublas.so.13"), "(RUNPATH)");
+}
+
 TEST(the_list_has_every_name_of_the_installed_cublas) {
     if (!*run("ls $CUDA/../lib*/libcublas.so.1? 2> /dev/null; true"))
         skip();
@@ -53,6 +57,7 @@ int main() {
         IN_SANDBOX(the_library_is_small),
         IN_SANDBOX(the_library_never_exits_prints_or_touches_the_error_state),
         IN_SANDBOX(the_facade_has_the_soname_and_version_that_programs_ask_for),
+        IN_SANDBOX(the_facades_run_path_yields_to_ld_library_path),
         IN_SANDBOX(the_list_has_every_name_of_the_installed_cublas),
         IN_SANDBOX(without_a_gpu_programs_say_so),
     };
