@@ -65,7 +65,9 @@ target_include_directories(unloader PRIVATE ../include)
 target_link_libraries(unloader PRIVATE cublasx_cuda_runtime pthread ${CMAKE_DL_LIBS})
 
 if(CUBLASX_DEVICE STREQUAL emulator)
-  cublasx_add_test(headers SOURCE compile/test_headers.c)
+  if(USE_CUBLAS) # once is enough, since the headers never mention it
+    cublasx_add_test(headers SOURCE compile/test_headers.c)
+  endif()
   cublasx_add_test(programs)
   cublasx_add_test(failures)
   cublasx_add_test(shapes)
