@@ -296,10 +296,11 @@ static void check(const setup *made) {
     }
     if (made->bias && made->bias->role == OUTPUT)
         check_gradient(made, row_sums);
-    if (made->amaxes)
+    if (made->amaxes) {
         expect_near(made, "amax", 0, CUDA_R_32F, fetch(made->amaxes)[0], amaxes[0], roughness * amaxes[1]);
-    if (made->scales[4])
-        expect_near(made, "aux's amax", 0, CUDA_R_32F, made->amaxes->values[4], amaxes[1], 0);
+        if (made->scales[4])
+            expect_near(made, "aux's amax", 0, CUDA_R_32F, made->amaxes->values[4], amaxes[1], 0);
+    }
     test_free(sums);
     test_free(row_sums);
 }
