@@ -67,7 +67,8 @@ endif()
 if(MSVC)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:/W3>")
 else()
+  # Without -Wundef, a constant that is no macro would count as 0 in an #if.
   add_compile_options(
-    "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wundef>"
     "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wconversion;-Wmissing-prototypes>")
 endif()

@@ -78,6 +78,11 @@ if(CUBLASX_DEVICE STREQUAL emulator)
   add_subdirectory(loader)
 else()
   cublasx_add_test(binaries)
+  add_library(cublasx_target_checks OBJECT compile/targets.cu)
+  target_include_directories(cublasx_target_checks PRIVATE ../kernels ../include)
+  target_compile_options(cublasx_target_checks PRIVATE --expt-relaxed-constexpr)
+  set_target_properties(cublasx_target_checks PROPERTIES
+    CUDA_ARCHITECTURES "75-virtual;80-virtual;90-virtual;100-virtual;120-virtual")
   foreach(name level1 rotations gemv bands gemm geam_trsm triangles factors fused lt)
     add_test(NAME ${name}.fenced COMMAND test_${name})
     set_tests_properties(${name}.fenced PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900

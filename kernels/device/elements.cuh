@@ -142,7 +142,7 @@ CX_DEVICE float2 widen_pair(uint32_t bits) {
     } else if constexpr (std::is_same_v<T, Bfloat16>) {
         return {bit_cast<float>(bits << 16), bit_cast<float>(bits & 0xffff0000U)};
     } else {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890
+#if CX_TARGET >= 890
         const auto format = std::is_same_v<T, E4M3> ? __NV_E4M3 : __NV_E5M2;
         return __half22float2(__half2(__nv_cvt_fp8x2_to_halfraw2(static_cast<uint16_t>(bits), format)));
 #else
@@ -180,7 +180,7 @@ CX_DEVICE uint32_t narrow_pair(float2 values) {
 CX_DEVICE uint32_t fp8s_as_halves(uint32_t bits, bool are_e5m2) {
     if (are_e5m2)
         return (bits & 0xffU) << 8 | (bits & 0xff00U) << 16;
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 890
+#if CX_TARGET >= 890
     return bit_cast<uint32_t>(__nv_cvt_fp8x2_to_halfraw2(static_cast<uint16_t>(bits), __NV_E4M3));
 #else
     return narrow_pair<Half>(widen_pair<E4M3>(bits));

@@ -6,6 +6,13 @@
 
 #include "kernels.h"
 
+// Such as 900 for sm_90. It is 0 in nvcc's pass for the host, and on the emulator.
+#ifdef __CUDA_ARCH__
+#define CX_TARGET __CUDA_ARCH__
+#else
+#define CX_TARGET 0
+#endif
+
 #ifdef CUBLASX_EMULATOR
 #include "emulator/hardware.h"
 #else
@@ -27,6 +34,11 @@ namespace cx {
 template <auto Kernel>
 const void *kernel_entry() {
     return reinterpret_cast<const void *>(Kernel);
+}
+
+// The body of a kernel that this target leaves out. A launch is then an error, and not a wrong result.
+CX_DEVICE void never_launched() {
+    __trap();
 }
 
 CX_DEVICE unsigned thread_index() {
@@ -65,7 +77,7 @@ CX_DEVICE uint32_t shuffle_xor(uint32_t word, unsigned lanes) {
 // A kernel may start while its predecessor in the stream still runs. Every thread calls this before it reads or writes
 // global memory, and before it returns. Never load through __restrict__: such loads can move above the wait.
 CX_DEVICE void wait_for_predecessor() {
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
@@ -73,7 +85,7 @@ CX_DEVICE void wait_for_predecessor() {
 // Lets the next kernel start, as far as its own wait. Call it at the last round of loads: that kernel's prefetches then
 // keep DRAM busy while this one finishes. Any earlier and they are evicted before they are used.
 CX_DEVICE void admit_successor() {
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
@@ -85,7 +97,7 @@ CX_DEVICE void prefetch(const void *address) {
 
 // The same for a whole run of 16-byte packs, from one thread.
 CX_DEVICE void prefetch_run([[maybe_unused]] const void *address, [[maybe_unused]] unsigned bytes) {
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
 #endif
 }
@@ -230,7 +242,7 @@ CX_DEVICE float quick_reciprocal(float x) {
 // Clusters exist from sm_90 on; older code is never launched as one.
 CX_DEVICE unsigned cluster_index() {
     unsigned index = 0;
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm("mov.u32 %0, %%clusterid.x;" : "=r"(index));
 #endif
     return index;
@@ -238,7 +250,7 @@ CX_DEVICE unsigned cluster_index() {
 
 // A barrier for the cluster's threads. It orders only shared memory, which spares a fence over the whole GPU.
 CX_DEVICE void sync_cluster() {
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm volatile("fence.release.sync_restrict::shared::cta.cluster; barrier.cluster.arrive.relaxed;"
                  "barrier.cluster.wait;" ::
                      : "memory");
@@ -247,7 +259,7 @@ CX_DEVICE void sync_cluster() {
 
 // The same shared memory in another block of the cluster, which must have started and must not have ended.
 CX_DEVICE const void *in_block(const void *shared, [[maybe_unused]] unsigned rank) {
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm("mapa.u64 %0, %0, %1;" : "+l"(shared) : "r"(rank));
 #endif
     return shared;

@@ -19,7 +19,7 @@ CX_DEVICE unsigned shared_address(const void *shared) {
 // Both addresses are multiples of Bytes. Before sm_80 these copies are made at once.
 template <int Bytes>
 CX_DEVICE void copy_async(void *shared, const void *global) {
-#if __CUDA_ARCH__ >= 800
+#if CX_TARGET >= 800
     if constexpr (Bytes == CX_PACK_BYTES)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(shared)), "l"(global));
     else
@@ -33,7 +33,7 @@ CX_DEVICE void copy_async(void *shared, const void *global) {
 
 // Copies a pack's first `bytes`, and fills the rest with zeros.
 CX_DEVICE void copy_part_async(void *shared, const void *global, int bytes) {
-#if __CUDA_ARCH__ >= 800
+#if CX_TARGET >= 800
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(shared)), "l"(global),
                  "r"(bytes));
 #else
@@ -45,7 +45,7 @@ CX_DEVICE void copy_part_async(void *shared, const void *global, int bytes) {
 }
 
 CX_DEVICE void end_copy_group() {
-#if __CUDA_ARCH__ >= 800
+#if CX_TARGET >= 800
     asm volatile("cp.async.commit_group;");
 #endif
 }
@@ -53,7 +53,7 @@ CX_DEVICE void end_copy_group() {
 // Waits for this thread's copies, but for the latest `Groups`.
 template <int Groups>
 CX_DEVICE void wait_for_copies() {
-#if __CUDA_ARCH__ >= 800
+#if CX_TARGET >= 800
     asm volatile("cp.async.wait_group %0;" ::"n"(Groups) : "memory");
 #endif
 }
@@ -74,9 +74,9 @@ CX_DEVICE void load_matrices(uint32_t (&words)[4], const void *row, bool transpo
 
 CX_DEVICE uint32_t round_to_tf32([[maybe_unused]] float value) {
     uint32_t bits = 0;
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
     asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
-#elif __CUDA_ARCH__ >= 800
+#elif CX_TARGET >= 800
     asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
 #endif
     return bits;
@@ -99,7 +99,7 @@ CX_DEVICE uint32_t round_to_tf32([[maybe_unused]] float value) {
 template <typename T, typename Sum, typename Word>
 CX_DEVICE void multiply_fragments(Sum (&sums)[4], const Word (&a)[4], Word b0, Word b1) {
     if constexpr (std::is_same_v<T, Half>) {
-#if __CUDA_ARCH__ >= 800
+#if CX_TARGET >= 800
         CX_MMA("m16n8k16.row.col.f32.f16.f16.f32", "+f", "r");
 #else
         CX_UNROLL
@@ -109,7 +109,7 @@ CX_DEVICE void multiply_fragments(Sum (&sums)[4], const Word (&a)[4], Word b0, W
                 : "r"(a[part]), "r"(a[part + 1]), "r"(part ? b1 : b0));
 #endif
     } else if constexpr (std::is_same_v<T, int8_t>) {
-#if __CUDA_ARCH__ >= 800
+#if CX_TARGET >= 800
         CX_MMA("m16n8k32.row.col.s32.s8.s8.s32", "+r", "r");
 #else
         CX_MMA_IN_QUARTERS("m8n8k16.row.col.s32.s8.s8.s32", "+r", "r");
@@ -119,7 +119,7 @@ CX_DEVICE void multiply_fragments(Sum (&sums)[4], const Word (&a)[4], Word b0, W
     } else if constexpr (std::is_same_v<T, float>) {
         CX_MMA("m16n8k8.row.col.f32.tf32.tf32.f32", "+f", "r");
     } else {
-#if __CUDA_ARCH__ >= 900
+#if CX_TARGET >= 900
         CX_MMA("m16n8k8.row.col.f64.f64.f64.f64", "+d", "d");
 #else
         CX_MMA_IN_QUARTERS("m8n8k4.row.col.f64.f64.f64.f64", "+d", "d");
@@ -132,11 +132,7 @@ CX_DEVICE void multiply_fragments(Sum (&sums)[4], const Word (&a)[4], Word b0, W
 
 namespace cx {
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-constexpr bool has_every_tensor_type = false;
-#else
-constexpr bool has_every_tensor_type = true;
-#endif
+constexpr bool has_every_tensor_type = CX_TARGET == 0 || CX_TARGET >= 800;
 
 // In the background, unless the element is narrower than a word.
 template <typename T>

@@ -130,12 +130,13 @@ CX_DEVICE void run_thin(const cx_thin_params &params) {
         sum_patch_rows<T>(params.gradient, patch, 0, shared, pitch);
 }
 
-// Older targets' code is never launched.
 template <typename T, int Columns>
 CX_KERNEL_OF(CX_MOST_THIN_THREADS, 2)
 thin_kernel([[maybe_unused]] const cx_thin_params params) {
     if constexpr (has_every_tensor_type)
         run_thin<T, Columns>(params);
+    else
+        never_launched();
 }
 
 template <typename T>

@@ -81,11 +81,7 @@ CX_DEVICE void run_tile(const cx_tile_params &params) {
     compute_tile<MaySumRows>(block, dynamic_shared(), [&](Warp &warp) { feed.multiply(warp, dynamic_shared()); });
 }
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ / 100 > CX_LAST_MAJOR_WITH_FAST_DOUBLES
-constexpr bool may_have_fast_doubles = false;
-#else
-constexpr bool may_have_fast_doubles = has_every_tensor_type;
-#endif
+constexpr bool may_have_fast_doubles = has_every_tensor_type && CX_TARGET / 100 <= CX_LAST_MAJOR_WITH_FAST_DOUBLES;
 
 // Whether the host would ever choose such a kernel on this target.
 template <typename Kind, typename Multiplied, bool Shifting>
@@ -106,6 +102,8 @@ tile_kernel([[maybe_unused]] const cx_tile_params params) {
                 return sum_operand_rows<Kind>(params);
         }
         run_tile<Warp, ExactCopier, true>(params);
+    } else {
+        never_launched();
     }
 }
 

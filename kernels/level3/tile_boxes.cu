@@ -143,7 +143,6 @@ struct BoxFeed {
 
 namespace cx {
 
-// Other targets' code is never launched.
 template <typename Kind, int Rows, int Columns, bool Trains>
 CX_TILE_KERNEL(Kind, double, Rows, Columns)
 boxed_tile_kernel([[maybe_unused]] const CX_IN_PLACE cx_boxed_tile_params params) {
@@ -157,6 +156,8 @@ boxed_tile_kernel([[maybe_unused]] const CX_IN_PLACE cx_boxed_tile_params params
     wait_for_predecessor();
     char *const stages = dynamic_shared() + CX_BOX_ALIGNMENT;
     compute_tile<Trains>(block, stages, [&](Warp &warp) { feed.multiply(warp, stages); });
+#else
+    never_launched();
 #endif
 }
 

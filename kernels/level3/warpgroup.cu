@@ -299,12 +299,13 @@ CX_DEVICE void run_warpgroups(const cx_warpgroup_params &params) {
 
 namespace cx {
 
-// Other targets' code is never launched.
 template <typename Kind, int Rows, bool Trains>
 CX_KERNEL_OF(2 * CX_WARPGROUP + CX_COPIER_THREADS(Rows), Rows > CX_BOX_ROWS ? 1 : 2)
 warpgroup_kernel([[maybe_unused]] const CX_IN_PLACE cx_warpgroup_params params) {
 #if CX_HAS_WARPGROUPS
     run_warpgroups<Kind, Rows, Trains>(params);
+#else
+    never_launched();
 #endif
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <vector_types.h>
 
 #define CX_DEVICE inline
@@ -43,6 +44,10 @@ const void *kernel_entry() {
     static constexpr emulator::Kernel kernel{[](const void *params) { Function(*static_cast<const Params *>(params)); },
                                              sizeof(Params)};
     return &kernel;
+}
+
+inline void never_launched() {
+    std::abort();
 }
 
 unsigned thread_index();
