@@ -41,8 +41,8 @@
 #define CX_APPLY_C(signature, P, I) signature(P, I, cuComplex, float)
 #define CX_APPLY_Z(signature, P, I) signature(P, I, cuDoubleComplex, double)
 
-/* An enumeration that CUDA 12 lacks. */
-#if CUDART_VERSION >= 13000
+/* An enumeration that CUDA 12 lacks. It is passed as an int is. */
+#if defined(CUDART_VERSION) && CUDART_VERSION >= 13000
 #define CX_OF_CUDA_13(type) type
 #else
 #define CX_OF_CUDA_13(type) int
