@@ -30,12 +30,14 @@ CX_DEVICE unsigned rank_in_pair(const cx_warpgroup_params &params) {
     return block_index() & (params.cluster_size - 1);
 }
 
+// Tiles are taken last to first. Most kernels run first to last, so L2 holds the end of what the one before wrote, and
+// then the start of what the next one reads.
 template <int Rows>
 struct BlockTile {
     int item, row, column;
 
     CX_DEVICE BlockTile(const cx_warpgroup_params &params, unsigned tile) {
-        const TilePlace place(params.tiling, tile);
+        const TilePlace place(params.tiling, params.tiles - 1 - tile);
         item = static_cast<int>(place.item);
         row = static_cast<int>(place.down * Rows);
         column = static_cast<int>((place.across * params.cluster_size + rank_in_pair(params)) * params.warpgroups *
