@@ -98,11 +98,12 @@ static int64_t resident_workers(const cx_device *device) {
     return cx_max(resident_blocks(device) - CX_GATHERERS, resident_blocks(device) / 2);
 }
 
-/* Splits each tile's sums into no more than `useful` parts, and no more than make `blocks` blocks. */
-static void split_in_scratch(const layout *matrix, int64_t outputs, int64_t useful, int64_t blocks,
+/* Splits each tile's sums into no more than `useful` parts, and no more than make `blocks` blocks. Up to `worthwhile`
+ * parts are taken whatever they cost to gather. */
+static void split_in_scratch(const layout *matrix, int64_t outputs, int64_t worthwhile, int64_t useful, int64_t blocks,
                              cx_gemv_params *params) {
     const int64_t packs = matrix->column_packs * params->n;
-    const int64_t affordable = cx_max(FEW_SPLITS * outputs, cx_max(CHEAP_PARTIALS, packs / CX_THREADS));
+    const int64_t affordable = cx_max(worthwhile * outputs, cx_max(CHEAP_PARTIALS, packs / CX_THREADS));
     const int64_t partials = cx_min(CX_MAX_SCRATCH_BYTES / matrix->sum_bytes, affordable);
     const int64_t splits = cx_max(1, cx_min(cx_min(useful, blocks / params->tiles), partials / outputs));
     set_splits(splits, false, params);
@@ -172,7 +173,10 @@ static void shape_n_in_scratch(const cx_device *device, const layout *matrix, in
     /* Where one round of long blocks would leave many places empty, more and shorter ones end closer together. */
     const int64_t places = resident_workers(device);
     const bool is_uneven = load >= MIDDLE_LOAD && params->tiles < places && places % params->tiles > places / 8;
-    split_in_scratch(matrix, params->m, cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD),
+    /* Widening fp8 takes so long that one block a multiprocessor cannot keep DRAM busy. */
+    const int64_t least_blocks = matrix->pack == CX_PACK_BYTES && load >= MIDDLE_LOAD ? 2 * device->multiprocessors : 0;
+    split_in_scratch(matrix, params->m, cx_max(FEW_SPLITS, least_blocks / params->tiles),
+                     cx_divide_up(params->n, (int64_t)params->groups * LEAST_PACKS_A_THREAD),
                      is_uneven ? resident_blocks(device) * 7 / 4 : places, params);
 }
 
@@ -222,6 +226,6 @@ bool cx_shape_gemv_t(const cx_device *device, size_t element_bytes, cx_gemv_para
     const int64_t useful = cx_divide_up(matrix.column_packs, lanes * 2);
     if (load_of(device, &matrix, params->n) >= MIDDLE_LOAD ||
         !split_in_clusters(device, &matrix, params->n, tile_columns, useful, resident_cluster_blocks(device), params))
-        split_in_scratch(&matrix, params->n, useful, resident_workers(device), params);
+        split_in_scratch(&matrix, params->n, FEW_SPLITS, useful, resident_workers(device), params);
     return matrix.packed;
 }
